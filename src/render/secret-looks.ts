@@ -20,10 +20,18 @@ export function looksRandom(value: string, minLength: number): boolean {
   const meanRun = runs.join('').length / runs.length;
   const numbers = runs.filter((run) => /\d/.test(run)).length;
   const gluedDigits = /[A-Za-z]\d{1,12}[A-Za-z]/.test(value);
-  if (gluedDigits && numbers >= 2) return meanRun < (numbers >= 4 ? 4.5 : 3.2);
+  if (gluedDigits && numbers >= 2 && meanRun < (numbers >= 4 ? 4.5 : 3.2)) return true;
+  if (value.length >= 20 && meanRun < 5 && (gluedDigits || /[a-z][A-Z]{2}/.test(value)) && lacksVowels(value))
+    return true;
   return meanRun < 2.6 && /[a-z][A-Z]{2}/.test(value);
 }
 
 export function mixesLettersAndDigits(value: string): boolean {
   return /\d/.test(value) && /[A-Za-z]/.test(value) && !/\s/.test(value);
+}
+
+/** About two letters in five are vowels in words, and one in five by chance. */
+function lacksVowels(value: string): boolean {
+  const letters = value.slice(0, 200).replace(/[^A-Za-z]/g, '');
+  return letters.replace(/[^aeiou]/gi, '').length < letters.length * 0.27;
 }

@@ -11,7 +11,7 @@ const STOCK_VALUE =
 /** The values worth hiding in a copied file: dotenv, INI, JSON, YAML, a PEM key or a bare token. */
 export function secretValues(fileText: string): string[] {
   const text = fileText.replace(/^\ufeff/, '');
-  const entries = jsonEntries(text) ?? text.split(/\r\n|[\r\n]/).flatMap(lineEntries);
+  const entries = jsonEntries(text) ?? text.split(/[\r\n]+/).flatMap(lineEntries);
   return [...new Set(entries.flatMap(([name, value]) => secretsIn(name, value.trim())))];
 }
 
@@ -84,9 +84,10 @@ function isWorthHiding(name: string, value: string): boolean {
     return !/^\d{1,7}$/.test(value) || /pass|pwd/i.test(name);
   }
   if (/\s/.test(value)) return false;
-  if (hasRandomWord || /^[A-Za-z]{24,}$/.test(value)) return true;
-  const isAddressOrDate = /^[.~]?\/|\.[a-z]{2,10}(?::\d+)?$|^\d{4}-\d\d-\d\d|^v?\d+\.\d/.test(value);
-  if (describes || isAddressOrDate) return false;
+  if (hasRandomWord || /^(?:[A-Za-z\d]{24,}|[\w+/-]{20,}={1,2})$/.test(value)) return true;
+  const isAddressOrDate = /^[.~]?\/[a-z.]|\.[a-z]{2,10}(?::\d+)?$|^\d{4}-\d\d-\d\d|^v?\d+\.\d/.test(value);
+  if (isAddressOrDate) return false;
+  if (describes) return looksRandom(value, 32);
   if (/key$/i.test(name) && value.length >= 16) return true;
   return looksRandom(value, 12) || (mixesLettersAndDigits(value) && value.length >= (/key$/i.test(name) ? 8 : 16));
 }
