@@ -11,6 +11,7 @@ interface Reached {
   touched: Set<string>;
   calledMembers: Set<string>;
   readMembers: Set<string>;
+  ownMembers: Set<string>;
 }
 
 /**
@@ -26,10 +27,11 @@ export function neededToLoad(definitions: Definition[], uses: Use[]): Set<Defini
     touched: new Set(),
     calledMembers: new Set(),
     readMembers: new Set(),
+    ownMembers: new Set(),
   };
-  for (const use of usesIn(null)) record(reached, use, null);
+  for (const use of usesIn(null)) record(reached, use);
   for (const definition of definitions.filter(({ role }) => role === 'constructor')) {
-    for (const use of usesIn(definition)) if (use.how !== 'stored') record(reached, use, definition);
+    for (const use of usesIn(definition)) if (use.how !== 'stored') record(reached, use);
   }
 
   const needed = new Set<Definition>();
@@ -38,7 +40,7 @@ export function neededToLoad(definitions: Definition[], uses: Use[]): Set<Defini
     for (const definition of definitions) {
       if (needed.has(definition) || !isReached(definition, reached)) continue;
       needed.add(definition);
-      for (const use of usesIn(definition)) record(reached, use, definition);
+      for (const use of usesIn(definition)) record(reached, use);
     }
   }
   return needed;
@@ -69,19 +71,19 @@ function runsOnlyAsScript(node: SgNode): boolean {
   return MAIN_GUARD.test(parent.field('condition')?.text() ?? '');
 }
 
-function record(reached: Reached, { name, receiver, how }: Use, scope: Definition | null): void {
+function record(reached: Reached, { name, receiver, how }: Use): void {
   if (how === 'decorator') reached.decorators.add(name);
   if (receiver === null) {
-    reached.called.add(name);
+    if (how !== 'read') reached.called.add(name);
     reached.touched.add(name);
     return;
   }
   (how === 'read' ? reached.readMembers : reached.calledMembers).add(name);
-  if (how === 'read' && receiver !== 'this') return;
+  // `this` may be any class here, since methods are inherited.
+  if (receiver === 'this') reached.ownMembers.add(name);
+  if (how === 'read') return;
   if (receiver === 'exports' || receiver === 'module') reached.called.add(name);
-  for (const owner of receiver === 'this' ? (scope?.owners ?? []) : [receiver]) reached.touched.add(owner);
-  // Outside any function, `this` is the class whose field is being set.
-  if (receiver === 'this' && !scope) reached.called.add(`this.${name}`);
+  reached.touched.add(receiver);
 }
 
 function isReached({ names, owners, role, variant }: Definition, reached: Reached): boolean {
@@ -94,6 +96,6 @@ function isReached({ names, owners, role, variant }: Definition, reached: Reache
   return names.some((name) => {
     if (!isMember) return reached.called.has(name);
     const used = reached.calledMembers.has(name) || (role === 'getter' && reached.readMembers.has(name));
-    return (used && ownerTouched) || reached.called.has(`this.${name}`);
+    return used && (ownerTouched || reached.ownMembers.has(name));
   });
 }

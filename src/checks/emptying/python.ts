@@ -4,7 +4,8 @@ import { decoratorsOf, emptyPython, FUNCTION_KINDS } from './python-bodies.ts';
 import { codeChildren, fieldText, findKinds, findOwn, isField, isKind, isOnlyStored } from './syntax.ts';
 
 const CONSTRUCTOR = /^__(?:init|new|post_init|attrs_post_init|setattr|getattr|getattribute)__$/;
-const CLASS_HOOK = /^(?:__(?:init_subclass|set_name|class_getitem|prepare|mro_entries)__|_generate_next_value_)$/;
+const CLASS_HOOK =
+  /^(?:__(?:init_subclass|set_name|class_getitem|prepare|mro_entries|subclasshook)__|_generate_next_value_)$/;
 const ITERATING_CALL = /^(?:map|filter|sorted|min|max|reduce|sort|sub)$/;
 
 let loading: Promise<Language> | undefined;
@@ -86,7 +87,7 @@ function isDecorator(node: SgNode): boolean {
 
 function usesAt(node: SgNode): Use[] {
   if (node.kind() === 'attribute') return useOf(node, node, 'read');
-  if (node.kind() === 'class_definition') return argumentsOf(node.field('superclasses')).flatMap(metaclassUse);
+  if (node.kind() === 'class_definition') return argumentsOf(node.field('superclasses')).flatMap(baseUse);
   if (node.kind() === 'decorator') {
     const expression = codeChildren(node)[0];
     return useOf(node, expression?.field('function') ?? expression, 'decorator');
@@ -100,8 +101,9 @@ function usesAt(node: SgNode): Use[] {
   ];
 }
 
-/** A metaclass wraps every class made with it, as a decorator would. */
-function metaclassUse(argument: SgNode): Use[] {
+/** A base's methods can be reached through its subclass. A metaclass wraps every class made with it, as a decorator would. */
+function baseUse(argument: SgNode): Use[] {
+  if (argument.kind() === 'identifier') return [{ node: argument, name: argument.text(), receiver: null, how: 'read' }];
   return fieldText(argument, 'name') === 'metaclass' ? useOf(argument, argument.field('value'), 'decorator') : [];
 }
 
