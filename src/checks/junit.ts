@@ -26,7 +26,14 @@ export function parseJUnit(xml: string, place: Place): TestCase[] {
     }
   };
   visit(root, [], 1);
-  return cases;
+  return withOneLoadFailureEach(cases);
+}
+
+/** jest-junit reports a file that did not load twice, the second time with the same error as JSON. */
+function withOneLoadFailureEach(cases: TestCase[]): TestCase[] {
+  return cases.filter(
+    (one, index) => !(one.loadFailure && cases[index - 1]?.loadFailure && cases[index - 1]?.id === one.id),
+  );
 }
 
 function isSuite(element: XmlElement): boolean {

@@ -20,7 +20,11 @@ export function readGoProfile(text: string, paths: ReportPaths, what: string): L
     files.set(name, lines);
   }
   const depth = modulePathDepth([...files.keys()], paths);
-  return [...files].map(([name, lines]) => ({ file: paths.find(dropSegments(name, depth)), lines }));
+  return [...files].map(([name, lines]) => {
+    // The other modules of a workspace may have names of another length.
+    const otherDepths = name.split('/').map((_, count) => count);
+    return { file: paths.findFirst([depth, ...otherDepths].map((count) => dropSegments(name, count))), lines };
+  });
 }
 
 /** How many leading segments are the module's name: the number that leads to the most real files. */

@@ -31,10 +31,10 @@ export class ReportPaths {
     const above = foldersAbove(forwardSlashes(place.reportPath));
     const isPackage = (folder: string): boolean => MANIFESTS.some((name) => place.exists(posix.join(folder, name)));
     this.packageFolder = above.find(isPackage) ?? '';
-    this.#folders = above;
+    this.#folders = [...new Set([this.packageFolder, ...above])];
   }
 
-  /** The file that `path` names, read from the report's folder or the nearest one above it that has such a file. */
+  /** The file that `path` names, read from the report's package or else from another folder above the report. */
   find(path: string): string | null {
     let file = this.#found.get(path);
     if (file === undefined) {
@@ -58,6 +58,7 @@ export class ReportPaths {
   }
 
   withoutRoot(text: string): string {
+    if (!text.includes('/') && !text.includes('\\')) return text;
     return text.replace(this.#rootInText, (_root, slash?: string) => (slash ? '' : '.'));
   }
 

@@ -58,6 +58,8 @@ function calledSteps(words: string[], scripts: Record<string, string>, callers: 
   const [, name, rest = ''] = CALL.exec(call.join(' ')) ?? [];
   const ownFlags = call.includes('--') ? call.slice(0, call.indexOf('--')) : call;
   if (!name || !Object.hasOwn(scripts, name) || ownFlags.some((word) => OTHER_PACKAGES_FLAG.test(word))) return null;
+  // A build starts no runner, and a call follows later edits of it where a copy would not.
+  if (/^(?:build|compile)\b/.test(name)) return null;
 
   const steps = stepsOf(name, scripts, callers);
   if (environment.length === 0 && rest === '') return steps;

@@ -36,9 +36,9 @@ export function workspaceSettings(packages: TestedPackage[], first: string[]): T
     `${KEEP_OWN_FILES}; [ $# = 0 ] || { cd "$dir" && ${pkg.select} "$@"; }`;
   return {
     command: inEach((pkg) => `cd "$dir" && ${pkg.command}`),
-    junit: anyOf(packages.map((pkg) => `${pkg.path}/junit.xml`)),
+    junit: globFor(packages.map((pkg) => `${pkg.path}/junit.xml`)),
     // With one package unmeasured, its changed lines would all count as uncovered.
-    ...(packages.every((pkg) => pkg.lcov) && { lcov: anyOf(packages.map((pkg) => `${pkg.path}/${pkg.lcov}`)) }),
+    ...(packages.every((pkg) => pkg.lcov) && { lcov: globFor(packages.map((pkg) => `${pkg.path}/${pkg.lcov}`)) }),
     ...(packages.every((pkg) => pkg.select) && { select: `set -- {files}; ${inEach(selected)}` }),
   };
 }
@@ -51,6 +51,9 @@ function loops(packages: TestedPackage[], lineOf: (pkg: TestedPackage) => string
   return lines.map((line) => `for dir in ${foldersOf(line).join(' ')}; do (${line}) || code=1; done`).join('; ');
 }
 
-function anyOf(paths: string[]): string {
-  return paths.length === 1 ? paths.join('') : `{${paths.join(',')}}`;
+/** A narrow glob for reports of one name. It uses only stars, since git's globs have no braces. */
+function globFor(paths: string[]): string {
+  const [first = [], ...others] = paths.map((path) => path.split('/'));
+  if (others.some((parts) => parts.length !== first.length)) return `**/${first.at(-1)}`;
+  return first.map((part, index) => (others.every((parts) => parts[index] === part) ? part : '*')).join('/');
 }
