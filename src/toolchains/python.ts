@@ -13,6 +13,8 @@ interface Environment {
 
 const CONFIG_FILES = /^(?:pyproject\.toml|setup\.(?:py|cfg)|tox\.ini|\.?pytest\.(?:ini|toml)|.*requirements.*\.txt)$/;
 const TEST_FILE = /(?:^|\/)(?:test_[^/]*|[^/]*_test|conftest)\.py$/;
+// Before Python 3.13 a new environment does not hide itself from git.
+const NEW_VENV = "python3 -m venv .venv && echo '*' > .venv/.gitignore";
 const PIP = '.venv/bin/python -m pip install --quiet';
 const TOOLS = 'pytest pytest-cov';
 
@@ -60,7 +62,7 @@ function environmentOf(project: Folder): Environment {
   }
   if (project.commits('poetry.lock') || /^\[tool\.poetry[.\]]/m.test(pyproject)) {
     const install = words('poetry install', extra && `--extras ${extra}`);
-    const setup = inSequence('python3 -m venv .venv', '. .venv/bin/activate', install, `${PIP} ${TOOLS}`);
+    const setup = inSequence(NEW_VENV, '. .venv/bin/activate', install, `${PIP} ${TOOLS}`);
     const missing = unlessOnPath('poetry', 'pipx install poetry');
     return { name: 'pytest (poetry)', setup, hasCoverage: true, missing };
   }
@@ -74,7 +76,7 @@ function environmentOf(project: Folder): Environment {
   const shared = wanted === '' ? sharedEnvironment() : null;
   if (shared) return shared;
   const newerPip = group && `${PIP} 'pip>=25.1'`;
-  const setup = inSequence('python3 -m venv .venv', newerPip, words(PIP, wanted, TOOLS));
+  const setup = inSequence(NEW_VENV, newerPip, words(PIP, wanted, TOOLS));
   return { name: 'pytest', setup, hasCoverage: true, missing: [] };
 }
 

@@ -34,8 +34,8 @@ test.each(Object.entries(PROJECTS))('%s: the detected commands report what happe
     { id: failing.id, message: expect.stringMatching(failing.message) },
   ]);
   expect(red.cases.filter((one) => one.loadFailure).map(({ id }) => id)).toEqual(broken.id ? [broken.id] : []);
-  // node:test alone keeps the cause to the console.
-  if (!project.name.includes('node:test')) {
+  // node:test and Go print the cause on the console only.
+  if (!/node:test|^go$/.test(project.name)) {
     for (const { message } of red.cases.filter((one) => one.loadFailure)) expect(message).toMatch(/absent/i);
   }
   const lines = (await readCoverage(root, settings.lcov ?? ''))[source.path];
