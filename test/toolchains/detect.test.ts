@@ -55,7 +55,7 @@ describe('JavaScript', () => {
   test.each([
     [
       'cross-env TZ=UTC nyc -r text mocha -r tsx -R dot -b "t/**/*.ts"',
-      'TZ=UTC npx --no-install mocha -r tsx --reporter ',
+      'TZ=UTC npx --no-install mocha -r tsx --reporter=',
     ],
     [
       'node --experimental-vm-modules node_modules/.bin/jest --watch',

@@ -125,7 +125,7 @@ function mocha({ environment, launcher, args }: Invocation, pkg: Package): Runne
     },
   );
   const bails = /\bbail\b/.test(pkg.folder.readAll(/^\.mocharc/));
-  const flags = words(...options, bails && '--no-bail', '--reporter xunit --reporter-options output=junit.xml');
+  const flags = words(...options, bails && '--no-bail', '--reporter=xunit --reporter-options=output=junit.xml');
   const select = words(...environment, launch(launcher, pkg.manager), flags);
   const tool = ['c8', 'nyc'].find((name) => pkg.dependencies.includes(name));
   if (!tool) {
