@@ -1,0 +1,98 @@
+import picomatch from 'picomatch';
+import type { Subtask, Task } from './schema.ts';
+import { isUnfinished } from './task.ts';
+
+export interface Conflict {
+  file: string;
+  tasks: string[];
+}
+
+/** Whether two claims (paths, folders or globs) may name the same file. In doubt, they do. */
+export function claimsOverlap(first: string, second: string): boolean {
+  // Letter case is ignored because it is on macOS and Windows.
+  const [a, b] = [first.toLowerCase(), second.toLowerCase()];
+  if (contains(a, b) || contains(b, a)) return true;
+  if (isGlob(a) && isGlob(b)) return sharePlace(a, b) && extensionsMayMatch(a, b);
+  if (isGlob(a)) return globMayReach(a, b);
+  return isGlob(b) && globMayReach(b, a);
+}
+
+/** A subtask that names no files may touch any. */
+export function subtasksOverlap(a: Subtask, b: Subtask): boolean {
+  if (a.files.length === 0 || b.files.length === 0) return true;
+  return a.files.some((first) => b.files.some((second) => claimsOverlap(first, second)));
+}
+
+/** Files that two unfinished tasks claim, or two unmerged subtasks of one task. */
+export function findConflicts(tasks: Task[]): Conflict[] {
+  const claimants = new Map<string, Claimant[]>();
+  for (const task of tasks.filter(isUnfinished)) {
+    for (const subtask of task.subtasks.filter(({ state }) => state !== 'cancelled')) {
+      for (const file of subtask.files) append(claimants, file, { task, subtask });
+    }
+  }
+  const files = [...claimants.keys()].sort();
+  const globs = files.filter(isGlob);
+  const byLowerCase = new Map<string, string[]>();
+  for (const file of files) append(byLowerCase, file.toLowerCase(), file);
+  return files.flatMap((file) => {
+    const holders = withParents(file.toLowerCase()).flatMap((path) => byLowerCase.get(path) ?? []);
+    const wider = new Set([...holders, ...globs.filter((glob) => claimsOverlap(glob, file))]);
+    const rivals = nameRivals([...wider].flatMap((claim) => claimants.get(claim) ?? []));
+    return rivals.length > 1 ? [{ file, tasks: rivals }] : [];
+  });
+}
+
+interface Claimant {
+  task: Task;
+  subtask: Subtask;
+}
+
+/** A task goes by its own id, unless its subtasks are rivals of each other. */
+function nameRivals(claimants: Claimant[]): string[] {
+  const unmerged = new Map<string, Set<string>>();
+  for (const { task, subtask } of claimants) {
+    const ids = unmerged.get(task.id) ?? new Set();
+    unmerged.set(task.id, isUnfinished(subtask) ? ids.add(subtask.id) : ids);
+  }
+  return [...unmerged].flatMap(([task, ids]) => (ids.size > 1 ? [...ids] : [task])).sort();
+}
+
+function append<Value>(map: Map<string, Value[]>, key: string, value: Value): void {
+  if (!map.get(key)?.push(value)) map.set(key, [value]);
+}
+
+function withParents(path: string): string[] {
+  return ['.', ...path.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'))];
+}
+
+/** `[id]` and `(group)` are real folder names, so brackets alone make no glob. */
+function isGlob(claim: string): boolean {
+  return /[*?{]/.test(claim);
+}
+
+function contains(folder: string, path: string): boolean {
+  return folder === '.' || path === folder || path.startsWith(`${folder}/`);
+}
+
+function fixedFolder(glob: string): string {
+  return glob.slice(0, Math.max(0, glob.lastIndexOf('/', glob.search(/[*?{]/)))) || '.';
+}
+
+function sharePlace(a: string, b: string): boolean {
+  return contains(fixedFolder(a), fixedFolder(b)) || contains(fixedFolder(b), fixedFolder(a));
+}
+
+function extension(claim: string): string | undefined {
+  return /\.\w+$/.exec(claim)?.[0];
+}
+
+function extensionsMayMatch(a: string, b: string): boolean {
+  return !extension(a) || !extension(b) || extension(a) === extension(b);
+}
+
+function globMayReach(glob: string, path: string): boolean {
+  if (!contains(fixedFolder(glob), path)) return false;
+  // A path without an extension may be a folder that holds a match.
+  return !extension(path) || picomatch.isMatch(path, glob.replace(/[[\]()]/g, '\\$&'), { dot: true });
+}

@@ -1,0 +1,80 @@
+import { InputError } from '../system/errors.ts';
+import { criterionId, subtaskId } from './ids.ts';
+import type { Board, Criterion, Item, Run, Subtask, Task } from './schema.ts';
+import type { Priority, WorkflowName } from './vocabulary.ts';
+
+export interface TaskDraft {
+  title: string;
+  description: string;
+  priority: Priority;
+  workflow: WorkflowName;
+  criteria: string[];
+  after?: string[];
+  base?: string;
+  noTests?: string;
+}
+
+export function newTask(id: string, draft: TaskDraft, now: string): Task {
+  const { title, description, priority, criteria, ...rest } = draft;
+  return {
+    id,
+    title,
+    description,
+    priority,
+    state: 'todo',
+    branch: null,
+    ...rest,
+    createdAt: now,
+    updatedAt: now,
+    criteria: criteria.map((text, index) => ({ ...newCriterion(criterionId(index + 1), text, 'new'), given: true })),
+    subtasks: [],
+    runs: [],
+  };
+}
+
+export function newCriterion(id: string, text: string, kind: Criterion['kind']): Criterion {
+  return { id, text, kind, status: 'pending', tests: [] };
+}
+
+/** Takes the task's next subtask id; the caller adds the subtask. */
+export function newSubtask(task: Task, title: string): Subtask {
+  task.lastSubtask = (task.lastSubtask ?? task.subtasks.length) + 1;
+  const id = subtaskId(task.id, task.lastSubtask);
+  return { id, title, description: '', state: 'todo', branch: null, files: [], criteria: [], after: [] };
+}
+
+export function findTask(board: Board, id: string): Task {
+  const task = board.tasks.find((candidate) => candidate.id === id);
+  if (!task) throw new InputError(`There is no task ${id} on this board.`, '`constellation list` shows the tasks.');
+  return task;
+}
+
+export function findItem(task: Task, id: string): Item {
+  const item = id === task.id ? task : task.subtasks.find((subtask) => subtask.id === id);
+  if (!item)
+    throw new InputError(`There is no subtask ${id}.`, `\`constellation show ${task.id}\` lists its subtasks.`);
+  return item;
+}
+
+export function isSubtask(item: Item): item is Subtask {
+  return 'files' in item;
+}
+
+export function isUnfinished(item: Item): boolean {
+  return item.state !== 'done' && item.state !== 'cancelled';
+}
+
+export function openRuns(task: Task, item?: Item): Run[] {
+  return task.runs.filter((run) => run.status === 'open' && (!item || run.item === item.id));
+}
+
+/** What the task has cost in all its life. */
+export function spending(task: Task): { runs: number; usd: number } {
+  return { runs: task.runs.length, usd: task.runs.reduce((sum, run) => sum + (run.costUsd ?? 0), 0) };
+}
+
+/** Closes a run. What it left in its worktree is collected afterwards. */
+export function endRun(run: Run, now: string): void {
+  run.status = 'ended';
+  run.endedAt = now;
+}

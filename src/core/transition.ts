@@ -1,0 +1,144 @@
+import { judge } from './judge.ts';
+import { enter, halt, hasRetryLeft, type Limits, leave, proceed, protectTesterWork, sendBack } from './moves.ts';
+import { some } from './phrases.ts';
+import type { Criterion, Item, PullRequest, Run, Stop, Task } from './schema.ts';
+import { findItem } from './task.ts';
+import type { Verdict } from './verdict.ts';
+import { currentStage, stageFor, stagesOf } from './workflows.ts';
+
+export interface MergeConflict {
+  /** The commit that would not merge, and what people call it. */
+  commit: string;
+  name: string;
+  files: string[];
+}
+
+/** What the board's own checks found. */
+export interface Measurement {
+  commit: string;
+  evidence: string;
+  /** `author` is whoever worked last. A `weak` proof is sent back only once. */
+  fault?: { of: 'builder' | 'author'; reason: string; weak?: boolean };
+  criteria?: Pick<Criterion, 'id' | 'status' | 'tests' | 'why'>[];
+  flaky: string[];
+  /** Files other than tests that changed after the approval. */
+  unreviewed: string[];
+}
+
+/** What came of a step. */
+export type Event = { item: string } & (
+  | { kind: 'started' }
+  | { kind: 'branched'; branch: string; worktree: string; base?: { name: string; commit: string } }
+  | { kind: 'dispatched'; runs: Run[] }
+  | { kind: 'collected'; head?: string; verdicts: Record<string, Verdict>; conflict?: MergeConflict }
+  | { kind: 'conflicted'; conflict: MergeConflict }
+  | { kind: 'updated'; head: string; baseCommit: string }
+  | { kind: 'merged'; head: string }
+  | { kind: 'measured'; measurement: Measurement }
+  | { kind: 'outdated'; head: string }
+  | { kind: 'published'; pr: PullRequest }
+  | { kind: 'stopped'; stop: Stop }
+);
+
+export function transition(before: Task, event: Event, limits: Limits): Task {
+  const task = structuredClone(before);
+  apply(task, findItem(task, event.item), event, limits);
+  return task;
+}
+
+function apply(task: Task, item: Item, event: Event, limits: Limits): void {
+  switch (event.kind) {
+    case 'started':
+      leave(task, item);
+      break;
+    case 'branched':
+      item.branch = event.branch;
+      item.worktree = event.worktree;
+      if (event.base) Object.assign(task, { base: event.base.name, baseCommit: event.base.commit });
+      break;
+    case 'dispatched':
+      for (const run of event.runs) findItem(task, run.item).head = run.commit;
+      task.runs.push(...event.runs);
+      break;
+    case 'collected':
+      settle(task, item, event, limits);
+      break;
+    case 'conflicted':
+      returnConflict(task, item, event.conflict, limits);
+      break;
+    case 'updated':
+      task.head = event.head;
+      task.baseCommit = event.baseCommit;
+      proceed(task, item);
+      break;
+    case 'merged':
+      task.head = event.head;
+      proceed(task, item);
+      break;
+    case 'measured':
+      weigh(task, item, event.measurement, limits);
+      break;
+    case 'outdated':
+      item.head = event.head;
+      item.duty = currentStage(task, item)?.duties[0];
+      break;
+    case 'published':
+      task.pr = event.pr;
+      protectTesterWork(task);
+      proceed(task, item);
+      break;
+    case 'stopped':
+      halt(task, event.stop);
+      break;
+  }
+}
+
+function settle(task: Task, item: Item, event: Extract<Event, { kind: 'collected' }>, limits: Limits): void {
+  const ended = task.runs.filter((run) => run.item === item.id && run.status === 'ended');
+  for (const run of ended) run.status = 'settled';
+  item.head = event.head ?? item.head;
+  const reports = ended.flatMap((run) => {
+    const verdict = event.verdicts[run.id];
+    return verdict && !run.voided ? [{ run, verdict }] : [];
+  });
+  const agents = currentStage(task, item)?.agents;
+  if (!agents?.every((agent) => reports.some(({ run }) => run.agent === agent))) return;
+  const givesUp = reports.some(({ verdict }) => verdict.kind === 'blocked');
+  if (event.conflict && !givesUp) returnConflict(task, item, event.conflict, limits);
+  else judge(task, item, reports, limits);
+}
+
+function returnConflict(task: Task, item: Item, { commit, name, files }: MergeConflict, limits: Limits): void {
+  const reason = `Merging ${name} left conflicts in ${some(files, 10)}.`;
+  sendBack(task, item, stageFor('builder', task, item), { reason, conflict: { commit, files } }, limits);
+}
+
+function weigh(task: Task, item: Item, measurement: Measurement, limits: Limits): void {
+  const { commit, evidence, fault, flaky, unreviewed } = measurement;
+  item.head = commit;
+  task.evidence = evidence;
+  if (flaky.length > 0) task.flaky = [...new Set([...(task.flaky ?? []), ...flaky])];
+  for (const criterion of task.criteria) {
+    const measured = measurement.criteria?.find(({ id }) => id === criterion.id);
+    if (measured) Object.assign(criterion, { why: undefined }, measured);
+  }
+  const own = currentStage(task, item) ?? stagesOf(task, item)[0];
+  const tolerated = fault?.weak && (task.weakProofRetried || !hasRetryLeft(item, own, limits));
+  if (fault && !tolerated) {
+    if (fault.weak) task.weakProofRetried = true;
+    const stage = fault.of === 'builder' ? stageFor('builder', task, item) : own;
+    sendBack(task, item, stage, { reason: fault.reason, evidence }, limits);
+  } else if (
+    task.approval &&
+    (unreviewed.length > 0 || (task.changedTests?.length ?? 0) > task.approval.changedTests)
+  ) {
+    const what = unreviewed.length > 0 ? `${some(unreviewed, 10)} changed` : 'changes to tests were declared';
+    protectTesterWork(task);
+    enter(task, task, stageFor('reviewer', task).state);
+    task.recheck = true;
+    task.setback = { reason: `After the approval, ${what}.` };
+  } else {
+    task.checked = commit;
+    proceed(task, item);
+  }
+}
