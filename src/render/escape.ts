@@ -1,0 +1,47 @@
+import { stripVTControlCharacters } from 'node:util';
+
+const ZERO_WIDTH_SPACE = '\u200b';
+
+/** For a terminal: no escape sequence, control character or change of writing direction gets through. */
+export function printable(text: string): string {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '');
+}
+
+export function oneLine(text: string): string {
+  return printable(text).replace(/\s+/g, ' ').trim();
+}
+
+/** For a prompt: in a fence that nothing inside can close. */
+export function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 3);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}data\n${text.trim()}\n${fence}`;
+}
+
+/** For a title or commit message on GitHub: mentions nobody, and refers to or closes no issue. */
+export function defused(text: string): string {
+  return oneLine(text).replace(
+    /(?<!\w)@(?=\w)|#(?=\d)|\bGH-(?=\d)|\/(?:issues|pull)\/(?=\d)/gi,
+    `$&${ZERO_WIDTH_SPACE}`,
+  );
+}
+
+/** For GitHub's Markdown, a table cell included: one line with no markup but its code spans. */
+export function markdownText(text: string): string {
+  const escaped = defused(text)
+    .split(/((?<!`)`[^`]+`(?!`))/)
+    .map((part, index) => (index % 2 === 1 ? markdownCode(part.slice(1, -1)) : escapeMarkup(part)));
+  return escaped.join('').replace(/^[#+=-]|(?<=^\d+)[.)]/, '\\$&');
+}
+
+export function markdownCode(text: string): string {
+  return `\`${defused(text).replaceAll('`', "'").replace(/\\*\|/g, '\\|')}\``;
+}
+
+function escapeMarkup(text: string): string {
+  return text
+    .replace(/[\\`*[\]|~$]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&')
+    .replace(/&(?=#?\w+;)/g, '&amp;')
+    .replaceAll('<', '&lt;')
+    .replace(/^>/, '&gt;');
+}

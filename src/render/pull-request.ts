@@ -1,0 +1,155 @@
+import { percent, uncoveredPlaces } from '../checks/coverage.ts';
+import type { Evidence } from '../checks/evidence.ts';
+import { clip, plural, some } from '../core/phrases.ts';
+import type { Criterion, Task } from '../core/schema.ts';
+import { spending } from '../core/task.ts';
+import { describeFinding, type Finding } from '../core/verdict.ts';
+import { displayName } from '../core/vocabulary.ts';
+import { markdownCode, markdownText } from './escape.ts';
+
+export interface Submission {
+  task: Task;
+  evidence: Evidence | null;
+  /** Every stage has been passed. */
+  finished: boolean;
+  /** The builders' own accounts of the change. */
+  summaries: string[];
+  warnings: Finding[];
+}
+
+/** How much of each list and text is shown. */
+interface Room {
+  entries: number;
+  length: number;
+}
+
+const GITHUB_LIMIT = 65_000;
+const ROOMS: Room[] = [
+  { entries: 20, length: 800 },
+  { entries: 5, length: 200 },
+  { entries: 1, length: 60 },
+];
+const MARKS: Record<Criterion['status'], string> = {
+  proved: '✅',
+  passed: '☑️',
+  failed: '❌',
+  untested: '👤',
+  pending: '⏳',
+};
+
+export function renderBody(submission: Submission): string {
+  let body = '';
+  for (const room of ROOMS) {
+    body = compose(submission, room);
+    if (Buffer.byteLength(body) <= GITHUB_LIMIT) break;
+  }
+  return clip(body, GITHUB_LIMIT);
+}
+
+/** Why the pull request is a draft, or null. */
+export function draftReason({ task, evidence, finished }: Submission): string | null {
+  if (!finished)
+    return `the task is unfinished, in ${task.state}.${task.stop ? ` It stopped: ${task.stop.reason}` : ''}`;
+  if (evidence?.waived) return `the checks were waived, so no test was run: ${evidence.waived}`;
+  if (task.criteria.every(({ tests }) => tests.length === 0)) return 'no criterion has a test.';
+  const hasNew = task.criteria.some(({ kind }) => kind === 'new');
+  return hasNew && !evidence?.dependsOnChange ? 'no test was seen to depend on the change.' : null;
+}
+
+function compose(submission: Submission, room: Room): string {
+  const { task, evidence, summaries, warnings } = submission;
+  const text = (words: string): string => markdownText(clip(words, room.length));
+  const code = (words: string): string => markdownCode(clip(words, room.length));
+  const list = (title: string, entries: string[], most = room.entries): string =>
+    entries.length === 0 ? '' : `## ${title}\n\n- ${some(entries, most, '\n- ')}`;
+  const draft = draftReason(submission);
+  const byHand = task.criteria.filter(({ status }) => status === 'untested');
+  const rows = task.criteria.map(({ id, text: words, status, tests, why }) => {
+    const shown = some(tests.map(code), Math.min(room.entries, 4), '<br>');
+    const evidenceCell = [shown, why && status === 'passed' && `_${text(why)}_`].filter(Boolean).join('<br>');
+    return `| **${text(id)}** ${text(words)} | ${MARKS[status]}&nbsp;${status} | ${evidenceCell} |`;
+  });
+  return `${[
+    draft && `> **Draft:** ${text(draft)}`,
+    headline(task, evidence),
+    '## What changed',
+    `Asked for: ${text(task.description || task.title)}`,
+    summaries.length > 0 && `The developer's account: ${some(summaries.map(text), room.entries, ' ')}`,
+    rows.length > 0 && `## Criteria\n\n| Criterion | Status | Tests |\n|---|---|---|\n${rows.join('\n')}`,
+    task.criteria.some(({ status }) => status === 'proved') &&
+      '_Proved_: its tests pass, and the board saw one of them run and fail without the change.',
+    list(
+      'Left for you to check',
+      byHand.map(({ id, text: words, why }) => `[ ] **${text(id)}** ${text(words)} (${text(why ?? '')})`),
+      byHand.length,
+    ),
+    list('Existing tests that were changed', changedTests(task, evidence, text, code)),
+    list('Worth a look', [
+      ...(evidence?.testConfiguration ?? []).map((file) => `Test configuration was edited: ${code(file)}`),
+      ...(evidence?.remarks ?? []).map(text),
+      ...(task.acceptedSecrets?.length
+        ? [`A person accepted ${plural(task.acceptedSecrets.length, 'finding')} of the secret scan.`]
+        : []),
+      ...(task.flaky ?? []).map((test) => `Flaky, as it failed and then passed unchanged: ${code(test)}`),
+      ...warnings.map((finding) => `Reviewer's warning: ${text(describeFinding(finding))}`),
+      ...(evidence?.failingOnBase ?? []).map((test) => `Fails on the base too: ${code(test)}`),
+    ]),
+    list('Measured by the board', measurements(evidence, room), Number.POSITIVE_INFINITY),
+    list(effort(task), retries(task, text)) || `<sub>${effort(task)}</sub>`,
+  ]
+    .filter(Boolean)
+    .join('\n\n')}\n`;
+}
+
+function headline({ id, criteria }: Task, evidence: Evidence | null): string {
+  const proved = criteria.filter(({ status }) => status === 'proved').length;
+  const facts = [
+    `**${proved} of ${plural(criteria.length, 'criterion', 'criteria')} proved**`,
+    evidence?.totals && `${plural(evidence.totals.passed, 'test')} passing`,
+    evidence?.coverage?.total && `${percent(evidence.coverage)}% of changed lines covered`,
+    evidence && `${plural(evidence.size.files, 'file')}, +${evidence.size.added} −${evidence.size.removed}`,
+    id,
+  ];
+  return facts.filter(Boolean).join(' · ');
+}
+
+type Escape = (words: string) => string;
+
+function changedTests(task: Task, evidence: Evidence | null, text: Escape, code: Escape): string[] {
+  return (task.changedTests ?? []).map(({ name, reason }) => {
+    const excused = evidence?.changedTests.find((test) => test.name === name)?.excused ?? [];
+    return `${code(name)}: ${text(reason)}${excused.length > 1 ? ` (covers ${some(excused.map(code))})` : ''}`;
+  });
+}
+
+function measurements(evidence: Evidence | null, room: Room): string[] {
+  if (!evidence) return [];
+  const { commit, base, command, totals, coverage, also } = evidence;
+  const gaps = coverage?.uncovered.length
+    ? `; not run: ${some(uncoveredPlaces(coverage).map(markdownCode), room.entries)}`
+    : '';
+  const lines = [
+    `Commit ${commit}, against the base ${base.slice(0, 12)}`,
+    command &&
+      totals &&
+      `${markdownCode(command)}, in a clean checkout: ${totals.passed} passed, ${totals.failed} failed, ${totals.skipped} skipped`,
+    ...also.map(({ command: line, result }) => `${markdownCode(line)}: ${result}`),
+    totals &&
+      (coverage
+        ? `Coverage: tests run ${coverage.covered} of ${plural(coverage.total, 'changed line')}${gaps}`
+        : 'Coverage was not measured'),
+  ];
+  return lines.filter((line) => typeof line === 'string');
+}
+
+function effort(task: Task): string {
+  const { runs, usd } = spending(task);
+  const retried = task.runs.filter(({ retry }) => retry).length;
+  return `${plural(runs, 'agent run')}, ${plural(retried, 'retry', 'retries')}${usd > 0 ? `, $${usd.toFixed(2)}` : ''}`;
+}
+
+function retries({ runs }: Task, text: Escape): string[] {
+  return runs.flatMap(({ agent, retry }) =>
+    retry ? `${displayName(agent)}, retry ${retry.cycle}: ${text(clip(retry.reason, 200))}` : [],
+  );
+}
