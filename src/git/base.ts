@@ -1,0 +1,74 @@
+import { InputError } from '../system/errors.ts';
+import { git, isAncestor, looseCommit, resolveCommit, tryGit } from './git.ts';
+
+const USUAL_BASES = ['main', 'master', 'trunk', 'develop'];
+
+/** The remote's default branch, a usual name, or else the branch that is checked out. */
+export async function detectBase(root: string): Promise<string> {
+  const format = '--format=%(HEAD)%(refname) %(symref)';
+  const refs = (await git(root, ['for-each-ref', format, 'refs/heads', 'refs/remotes/origin/HEAD'])).split('\n');
+  const remoteDefault = refs
+    .map((ref) => /^ refs\/remotes\/origin\/HEAD refs\/remotes\/origin\/(.+)/.exec(ref)?.[1])
+    .find(Boolean);
+  const branches = refs.flatMap((ref) => /^.refs\/heads\/(\S+)/.exec(ref)?.[1] ?? []);
+  const current = refs.map((ref) => /^\*refs\/heads\/(\S+)/.exec(ref)?.[1]).find(Boolean);
+  const usual = [current, ...USUAL_BASES].find((name) => name && USUAL_BASES.includes(name) && branches.includes(name));
+  const base = remoteDefault ?? usual ?? current ?? (await resolveCommit(root, 'HEAD'));
+  if (!base) throw noCommits();
+  return base;
+}
+
+/** The base's newest commit that is known here: its upstream's, where a fetch has left the local branch behind. */
+export async function baseTip(root: string, base: string): Promise<string> {
+  const local = `refs/heads/${base}`;
+  const listed = await git(root, [
+    'for-each-ref',
+    '--format=%(refname) %(objectname) %(upstream) %(upstream:trackshort)',
+    local,
+  ]);
+  const [name, commit, upstream = '', standing] = listed.split('\n')[0]?.split(' ') ?? [];
+  if (name === local && commit && standing !== '<') return commit;
+  const tip =
+    (await resolveCommit(root, name === local ? upstream : base)) ?? (await resolveCommit(root, `origin/${base}`));
+  if (tip) return tip;
+  if (!(await resolveCommit(root, 'HEAD'))) throw noCommits();
+  throw new InputError(
+    `The base "${base}" is no branch or commit of this repository.`,
+    'Fetch it, or correct "base" in constellation.json or --base.',
+  );
+}
+
+/** A branch goes by its name. Anything else, such as HEAD~2, would drift, and is pinned to its commit. */
+export async function lastingName(root: string, base: string): Promise<string> {
+  const commit = await baseTip(root, base);
+  const { exitCode, stdout } = await tryGit(root, [
+    'rev-parse',
+    '--symbolic-full-name',
+    '--verify',
+    '--end-of-options',
+    base,
+  ]);
+  if (exitCode !== 0) return base;
+  return /^refs\/(?:heads|remotes)\/(.+)/.exec(stdout)?.[1] ?? commit;
+}
+
+/** Whether the base holds what `head` changed, by a merge, a rebase or a squash. */
+export async function holdsChange(root: string, base: string, head: string): Promise<boolean> {
+  if (await isAncestor(root, head, base)) return true;
+  const fork = await tryGit(root, ['merge-base', base, head]);
+  if (fork.exitCode !== 0) return false;
+  const squashed = await looseCommit(root, `${head}^{tree}`, [fork.stdout], 'squashed');
+  for (const candidate of [squashed, head]) {
+    if (!/^\+/m.test(await git(root, ['cherry', base, candidate]))) return true;
+  }
+  // A squash onto a base that had moved nearby has another patch, but merging it again changes nothing.
+  const merged = await tryGit(root, ['merge-tree', '--write-tree', base, head]);
+  return merged.exitCode === 0 && merged.stdout === (await git(root, ['rev-parse', `${base}^{tree}`]));
+}
+
+export function noCommits(): InputError {
+  return new InputError(
+    'This repository has no commits yet.',
+    'Make a first commit: agents work on branches cut from one.',
+  );
+}

@@ -1,0 +1,114 @@
+import { devNull } from 'node:os';
+import { simpleGit } from 'simple-git';
+import { clip } from '../core/phrases.ts';
+import { childEnvironment } from '../system/environment.ts';
+import { Blocked } from '../system/errors.ts';
+
+export interface GitOptions {
+  input?: string;
+  env?: Record<string, string>;
+  /** The user's hooks run only where this is set. */
+  hooks?: boolean;
+  /** Gives up after this long without any output. */
+  silenceMs?: number;
+}
+
+export interface GitResult {
+  exitCode: number;
+  stdout: string;
+  stderr: string;
+}
+
+const CONFIG = [
+  'branch.autoSetupMerge=false',
+  'commit.gpgSign=false',
+  'core.quotePath=false',
+  'color.ui=false',
+  'maintenance.auto=false',
+];
+
+/** Returns stdout without its last line end. Any failure is `Blocked`, in git's own words. */
+export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
+  const result = await tryGit(cwd, args, options);
+  if (result.exitCode !== 0) throw gitFailure(cwd, args, result);
+  return result.stdout;
+}
+
+/** For commands that print entries ended by NUL. */
+export async function gitEntries(cwd: string, args: string[], options: GitOptions = {}): Promise<string[]> {
+  return (await git(cwd, args, options)).split('\0').slice(0, -1);
+}
+
+export async function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+  const env = { ...childEnvironment(), LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...options.env };
+  let ending = { exitCode: 0, stderr: '' };
+  const client = simpleGit({
+    baseDir: cwd,
+    config: options.hooks ? CONFIG : [...CONFIG, `core.hooksPath=${devNull}`],
+    // The environment is the user's own, and git needs it for credentials and proxies.
+    allowEnvironment: Object.keys(env),
+    allowConfig: ['*'],
+    input: () => options.input,
+    // All output is waited for, except from the network, where a shared ssh connection may hold the pipe for ever.
+    completion: { onClose: true, onExit: options.silenceMs ? 200 : false },
+    ...(options.silenceMs ? { timeout: { block: options.silenceMs } } : {}),
+    // simple-git would pass exit 1 with an empty stderr as a success, so we judge the exit code ourselves.
+    errors: (error, { exitCode, stdErr }) => {
+      const stderr = Buffer.concat(stdErr).toString() || (error instanceof Error ? error.message : '');
+      ending = { exitCode: exitCode ?? -1, stderr };
+      return undefined;
+    },
+  });
+  // After a command that printed nothing, simple-git waits 50 ms for output. An empty chunk spares that.
+  client.outputHandler((_command, stdout) => queueMicrotask(() => stdout.emit('data', Buffer.alloc(0))));
+  const stdout = await client.env(env).raw(args);
+  if (ending.stderr.includes('spawn git ENOENT'))
+    throw new Blocked('git is not installed.', 'Install git 2.30 or later.');
+  return { ...ending, stdout: stdout.replace(/\n$/, '') };
+}
+
+export function gitFailure(cwd: string, args: string[], { stdout, stderr }: GitResult): Blocked {
+  const said = (stderr || stdout).trim().replace(/\/\/[^/@\s]+@/g, '//');
+  return new Blocked(
+    `git ${args[0]} failed in ${cwd}: ${clip(said, 600)}`,
+    'Remove the cause, then run the same command again.',
+  );
+}
+
+/** The commit that a name stands for, or null. */
+export async function resolveCommit(cwd: string, name: string): Promise<string | null> {
+  const { exitCode, stdout } = await tryGit(cwd, [
+    'rev-parse',
+    '--verify',
+    '--quiet',
+    '--end-of-options',
+    `${name}^{commit}`,
+  ]);
+  return exitCode === 0 ? stdout : null;
+}
+
+export async function isAncestor(cwd: string, ancestor: string, descendant: string): Promise<boolean> {
+  return (
+    ancestor === descendant || (await tryGit(cwd, ['merge-base', '--is-ancestor', ancestor, descendant])).exitCode === 0
+  );
+}
+
+const BOARD_IDENTITY = {
+  GIT_AUTHOR_NAME: 'Constellation',
+  GIT_AUTHOR_EMAIL: 'constellation@localhost',
+  GIT_COMMITTER_NAME: 'Constellation',
+  GIT_COMMITTER_EMAIL: 'constellation@localhost',
+};
+
+/** For a command that makes a commit: as the user where git knows who that is, and as the board otherwise. */
+export async function tryGitAsAuthor(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+  const result = await tryGit(cwd, args, options);
+  if (result.exitCode === 0 || !/identity unknown|tell me who you are|empty ident/.test(result.stderr)) return result;
+  return tryGit(cwd, args, { ...options, env: { ...options.env, ...BOARD_IDENTITY } });
+}
+
+/** A commit of this tree that no branch points at. */
+export function looseCommit(cwd: string, tree: string, parents: string[], message: string): Promise<string> {
+  const args = ['commit-tree', tree, ...[...new Set(parents)].flatMap((parent) => ['-p', parent]), '-m', message];
+  return git(cwd, args, { env: BOARD_IDENTITY });
+}

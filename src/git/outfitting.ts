@@ -1,0 +1,45 @@
+import { cpSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Place } from '../store/locate.ts';
+import type { Settings } from '../store/settings.ts';
+import { hash } from '../system/hash.ts';
+import { gitEntries } from './git.ts';
+import { contentHash, readStatus } from './status.ts';
+import { readNotes, writeNotes } from './worktrees.ts';
+
+const MANIFEST =
+  /(^|\/)(package\.json|[\w.-]*lock[\w.-]*\.(json|yaml)|[\w.-]+\.lockb?|npm-shrinkwrap\.json|pnpm-workspace\.yaml|\.(npm|yarn)rc(\.yml)?|pyproject\.toml|setup\.(py|cfg)|[\w.-]*requirements[\w./-]*\.txt|Pipfile|go\.(mod|sum|work)|Cargo\.toml|pom\.xml|Gemfile|patches\/.*|[\w.-]+\.prisma)$/;
+
+/** What the board never commits. */
+export function leftOutPaths({ copy, test }: Settings): string[] {
+  return [...copy, ...(test.command ? [test.junit] : []), ...(test.lcov ? [test.lcov] : [])];
+}
+
+export function copyFiles(place: Place, settings: Settings, folder: string, overwrite: boolean): void {
+  for (const path of settings.copy.filter((path) => existsSync(join(place.root, path)))) {
+    cpSync(join(place.root, path), join(folder, path), { recursive: true, dereference: true, force: overwrite });
+  }
+}
+
+/** Changes when the set-up line does, or a manifest or lock file in the worktree's index. */
+export async function setupKey(folder: string, setup: string): Promise<string> {
+  const entries = await gitEntries(folder, ['ls-files', '--stage', '-z']);
+  return hash([setup, entries.filter((entry) => MANIFEST.test(entry.slice(entry.indexOf('\t') + 1)))]);
+}
+
+/** Runs an agent's set-up, and notes what it leaves behind so that this is not taken for the agent's work. */
+export async function noteSetupOutput<Result>(folder: string, setUp: () => Promise<Result>): Promise<Result> {
+  const notes = readNotes(folder);
+  // Noted first: were we killed during the set-up, its half-made output would pass for work that was there before.
+  const before = notes.beforeSetup ?? (await readStatus(folder, 'normal')).changes.map(({ path }) => path);
+  writeNotes(folder, { ...notes, beforeSetup: before });
+  const result = await setUp();
+  const output = (await readStatus(folder, 'normal')).changes.filter(({ path }) => !before.includes(path));
+  const made = output.filter(({ kind }) => kind === 'untracked').map(({ path }) => path);
+  const changed = output.filter(({ kind }) => kind === 'tracked').map(({ path }) => [path, contentHash(folder, path)]);
+  writeNotes(folder, {
+    made: [...(notes.made ?? []), ...made],
+    changed: { ...notes.changed, ...Object.fromEntries(changed) },
+  });
+  return result;
+}

@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import picomatch from 'picomatch';
+import { readIfPresent } from '../system/files.ts';
+import { gitEntries } from './git.ts';
+import { readNotes } from './worktrees.ts';
+
+export interface Change {
+  path: string;
+  kind: 'tracked' | 'staged-new' | 'untracked' | 'unmerged';
+}
+
+export interface Status {
+  head: string;
+  /** Null on a detached HEAD. */
+  branch: string | null;
+  changes: Change[];
+}
+
+/** Nobody means to commit these, whatever `.gitignore` says. */
+const INSTALLED =
+  /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.venv|\.nyc_output)\/|(^|\/)(\.coverage|coverage\/tmp\/.*)$/;
+
+/** The number of fields before the path, for each kind of line that git prints. */
+const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1 };
+
+export async function readStatus(folder: string, untracked: 'all' | 'normal' = 'all'): Promise<Status> {
+  const args = [
+    'status',
+    '--porcelain=v2',
+    '--branch',
+    '--no-ahead-behind',
+    '--no-renames',
+    '--ignore-submodules=dirty',
+    '-z',
+  ];
+  const entries = await gitEntries(folder, [...args, `--untracked-files=${untracked}`]);
+  const header = (name: string): string =>
+    entries.find((entry) => entry.startsWith(`# branch.${name} `))?.split(' ')[2] ?? '';
+  const changes = entries.filter((entry) => !entry.startsWith('#')).map(readChange);
+  return { head: header('oid'), branch: header('head') === '(detached)' ? null : header('head'), changes };
+}
+
+/** Tells an agent's work from set-up output and from `leftOut`: the copied files and the paths of test reports. */
+export function sortChanges(folder: string, changes: Change[], leftOut: string[]): { work: Change[]; other: Change[] } {
+  const { made = [], changed = {} } = readNotes(folder);
+  const isLeftOut = pathMatcher(leftOut);
+  const isMade = (path: string): boolean =>
+    made.some((made) => (made.endsWith('/') ? path.startsWith(made) : path === made));
+  const isWork = ({ path, kind }: Change): boolean => {
+    if (kind === 'unmerged') return true;
+    if (isLeftOut(path)) return false;
+    if (kind === 'tracked') return !Object.hasOwn(changed, path) || changed[path] !== contentHash(folder, path);
+    return !isMade(path) && !INSTALLED.test(path);
+  };
+  const work = new Set(changes.filter(isWork));
+  return { work: [...work], other: changes.filter((change) => !work.has(change)) };
+}
+
+/** Matches paths against files, folders and globs. */
+export function pathMatcher(patterns: string[]): (path: string) => boolean {
+  const matchesGlob = picomatch(patterns, { dot: true });
+  return (path) => patterns.some((pattern) => path === pattern || path.startsWith(`${pattern}/`)) || matchesGlob(path);
+}
+
+export function contentHash(folder: string, path: string): string {
+  return createHash('sha1')
+    .update(readIfPresent(join(folder, path)) ?? '')
+    .digest('hex');
+}
+
+function readChange(entry: string): Change {
+  const fields = entry.split(' ');
+  const path = fields.slice(FIELDS[fields[0] ?? '']).join(' ');
+  if (fields[0] === '?') return { path, kind: 'untracked' };
+  if (fields[0] === 'u') return { path, kind: 'unmerged' };
+  return { path, kind: fields[1]?.includes('A') ? 'staged-new' : 'tracked' };
+}
