@@ -1,0 +1,79 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { git, gitEntries } from '../git/git.ts';
+import { copyFiles, setupKey } from '../git/outfitting.ts';
+import { clearGitLocks, ensureWorktree, readNotes, writeNotes } from '../git/worktrees.ts';
+import type { Place } from '../store/locate.ts';
+import type { Settings } from '../store/settings.ts';
+import { runShell, type ShellResult } from '../system/shell.ts';
+
+/** Where and how tests are run. */
+export interface Rig {
+  place: Place;
+  settings: Settings;
+  /** The board's own checkout, which no agent works in. */
+  folder: string;
+  /** Held by whoever uses that checkout. */
+  lock: string;
+  /** Results are looked up in all of these, and stored in the first. */
+  caches: [string, ...string[]];
+}
+
+/** A commit, perhaps with some files as another commit has them, or written anew. */
+export interface Variant {
+  commit: string;
+  borrowed?: { commit: string; files: string[] };
+  written?: Record<string, string>;
+}
+
+const DEPENDENCIES = ['node_modules/', '.venv/', '*.egg-info/', '.yarn/', '.pnp.*'];
+const INSTALLED =
+  /(^|\/)(node_modules|\.venv|[^/]+\.egg-info|\.yarn|__pycache__|\.husky)\/|(^|\/)(\.pnp\.\w+|package-lock\.json|\w+\.lock|pnpm-lock\.yaml)$/;
+const INSTALL_STEP =
+  /^((corepack |npx (--yes |-y )?)?(npm (ci|install|i)|pnpm(@\S+)? (install|i)|yarn(@\S+)?( install)?|bun install)( -\S+)*|python3? -m venv \S+|\S*(pip|python3? -m pip) install( -q| --[\w-]+| (-e|-r|--group) \S+| ['"]?[a-zA-Z][^\s/]*)+|uv sync( -\S+)*|poetry install( -\S+)*|go mod download|cargo fetch( -\S+)*)$/;
+
+/** Leaves the variant and nothing else in the checkout, set up. Returns the set-up's result where that failed. */
+export async function checkOut(rig: Rig, variant: Variant): Promise<ShellResult | null> {
+  const { place, settings, folder } = rig;
+  await ensureWorktree(place, folder, null, variant.commit);
+  clearGitLocks(folder);
+  await git(folder, ['checkout', '--force', '--detach', variant.commit]);
+  if (variant.borrowed?.files.length) {
+    const { commit, files } = variant.borrowed;
+    const args = [
+      'restore',
+      `--source=${commit}`,
+      '--staged',
+      '--worktree',
+      '--pathspec-from-file=-',
+      '--pathspec-file-nul',
+    ];
+    await git(folder, args, { input: files.join('\0'), env: { GIT_LITERAL_PATHSPECS: '1' } });
+  }
+  for (const [path, text] of Object.entries(variant.written ?? {})) writeFileSync(join(folder, path), text);
+
+  const key = settings.setup && onlyInstalls(settings.setup) ? await setupKey(folder, settings.setup) : undefined;
+  const isSetUp = key !== undefined && key === readNotes(folder).setupKey;
+  // Cargo tells a stale build from a fresh one by itself, and a full rebuild takes minutes.
+  const kept = [...(isSetUp ? DEPENDENCIES : []), ...(settings.test.command?.includes('cargo ') ? ['/target/'] : [])];
+  if (!isSetUp && readNotes(folder).setupKey) writeNotes(folder, {});
+  await git(folder, ['clean', '-ffdxq', ...kept.map((pattern) => `--exclude=${pattern}`)]);
+  copyFiles(place, settings, folder, true);
+  if (!settings.setup || isSetUp) return null;
+
+  const result = await runShell(settings.setup, folder, settings.test.timeoutSeconds);
+  if (result.exitCode !== 0) return result;
+  if (key && !(await hasBuilt(rig))) writeNotes(folder, { setupKey: key });
+  return null;
+}
+
+/** Any other set-up may build from the source, and what it built would be stale on the next commit. */
+function onlyInstalls(setup: string): boolean {
+  return setup.split('&&').every((step) => INSTALL_STEP.test(step.trim()));
+}
+
+/** An install can build too, through a `prepare` script. */
+async function hasBuilt({ folder, settings }: Rig): Promise<boolean> {
+  const made = await gitEntries(folder, ['ls-files', '--others', '--directory', '-z']);
+  return made.some((path) => !INSTALLED.test(path) && !settings.copy.includes(path.replace(/\/$/, '')));
+}

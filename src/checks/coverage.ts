@@ -1,0 +1,79 @@
+import { some } from '../core/phrases.ts';
+import type { AddedLine } from '../git/diffs.ts';
+import type { TestSettings } from '../store/settings.ts';
+import type { CoverageResult, Fault } from './evidence.ts';
+import { isToolConfiguration, languageOf, testFileMatcher } from './file-kinds.ts';
+import type { Coverage } from './test-case.ts';
+
+const NO_CODE = /^\s*(\/\/|\/\*|\*\/|\*\s|\*$|#|[\s{}()[\];,]*$)/;
+const RUNS_SOMETHING = /\b(function|const|let|var|class|enum|new|return)\b|export default|^\s*(await )?[\w.]+\(.*\);?$/;
+const IGNORE_MARK = /\b(c8|v8|istanbul) ignore\b|node:coverage (disable|ignore)|pragma: no cover|LCOV_EXCL/;
+
+/** The added lines that tests are expected to run. */
+export function sourceLines(added: AddedLine[], test: TestSettings): AddedLine[] {
+  const isTest = testFileMatcher(test);
+  const files = new Set(added.map(({ file }) => file));
+  const sources = new Set([...files].filter((file) => languageOf(file) && !isTest(file) && !isToolConfiguration(file)));
+  return added.filter(({ file }) => sources.has(file));
+}
+
+export function measureCoverage(lines: AddedLine[], report: Coverage, required: number): CoverageResult {
+  // A script in another language than the tests' can never appear in their report.
+  const measured = new Set(Object.keys(report).map(languageOf));
+  const code = lines.filter(({ text }) => !NO_CODE.test(text));
+  // Nor can a TypeScript file that holds only types, or Go that only declares.
+  const running = new Set(
+    code.filter(({ file, text }) => !/\.[cm]?ts$/.test(file) || RUNS_SOMETHING.test(text)).map(({ file }) => file),
+  );
+  const counted = code.filter(({ file, number }) =>
+    report[file] ? report[file][number] !== undefined : running.has(file) && measured.has(languageOf(file)),
+  );
+  const uncovered = new Map<string, number[]>();
+  let covered = 0;
+  for (const { file, number } of counted) {
+    if (report[file]?.[number]) covered++;
+    else if (!uncovered.get(file)?.push(number)) uncovered.set(file, [number]);
+  }
+  return {
+    covered,
+    total: counted.length,
+    required,
+    uncovered: [...uncovered].map(([file, lines]) => ({ file, lines })),
+  };
+}
+
+export function coverageFault(coverage: CoverageResult): Fault | undefined {
+  if (coverage.covered * 100 >= coverage.required * coverage.total) return undefined;
+  const places = uncoveredPlaces(coverage);
+  return {
+    of: 'author',
+    reason: `Tests run ${percent(coverage)}% of the changed lines, and ${coverage.required}% is required. Not run: ${some(places)}.`,
+    detail: `No test runs these changed lines:\n${some(places, 100, '\n')}`,
+  };
+}
+
+/** Files where the change tells the coverage tool to look away. */
+export function filesWithIgnoreMarks(lines: AddedLine[]): string[] {
+  return [...new Set(lines.filter(({ text }) => IGNORE_MARK.test(text)).map(({ file }) => file))];
+}
+
+export function percent({ covered, total }: CoverageResult): number {
+  return total === 0 ? 100 : Math.floor((covered * 100) / total);
+}
+
+/** Such as `src/a.ts:3-5,9`. */
+export function uncoveredPlaces({ uncovered }: CoverageResult): string[] {
+  return uncovered.map(({ file, lines }) => {
+    const spans: [number, number][] = [];
+    for (const line of lines) {
+      const last = spans.at(-1);
+      if (last?.[1] === line - 1) last[1] = line;
+      else spans.push([line, line]);
+    }
+    return `${file}:${some(
+      spans.map(([from, to]) => (from === to ? `${from}` : `${from}-${to}`)),
+      30,
+      ',',
+    )}`;
+  });
+}
