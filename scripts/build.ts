@@ -1,0 +1,41 @@
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build, transform } from 'esbuild';
+
+// Node starts CommonJS sooner than ES modules, but esbuild splits only the latter into chunks.
+// So the bundle is split first, and each chunk is then turned into CommonJS.
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, process.argv[2] ?? 'dist');
+const common = { platform: 'node', target: 'node20', minify: true } as const;
+
+const { outputFiles } = await build({
+  ...common,
+  entryPoints: [join(root, 'scripts', 'board.ts')],
+  outdir: dist,
+  outExtension: { '.js': '.cjs' },
+  format: 'esm',
+  bundle: true,
+  splitting: true,
+  write: false,
+  mainFields: ['module', 'main'],
+  external: ['@ast-grep/*'],
+});
+
+rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist, { recursive: true });
+for (const { path, text } of outputFiles) {
+  const isEntry = path === join(dist, 'board.cjs');
+  const ownUrl = text.includes('import.meta.url')
+    ? 'const ownUrl=require("node:url").pathToFileURL(__filename).href;'
+    : '';
+  const { code } = await transform(text, {
+    ...common,
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'ownUrl' },
+  });
+  writeFileSync(path, `${isEntry ? '#!/usr/bin/env node\n' : ''}"use strict";${ownUrl}${code}`);
+  if (isEntry) chmodSync(path, 0o755);
+}

@@ -1,0 +1,19 @@
+import type { Place } from '../store/locate.ts';
+
+/** What a command is given. */
+export interface Call<Options = unknown> {
+  place: Place;
+  args: string[];
+  options: Options;
+}
+
+/** What a command gives back. Without `text`, it is always printed as JSON. */
+export interface Answer {
+  data: unknown;
+  text?: () => string;
+  exitCode?: number;
+}
+
+export interface CommandModule {
+  run(call: Call<never>): Promise<Answer | undefined>;
+}

@@ -1,0 +1,31 @@
+import { cancel, stopDependant } from '../../core/decisions.ts';
+import type { Task } from '../../core/schema.ts';
+import { findTask } from '../../core/task.ts';
+import { makeContext } from '../../engine/context.ts';
+import { windDown } from '../../engine/interrupting.ts';
+import { readTask } from '../../store/read.ts';
+import { updateBoard } from '../../store/write.ts';
+import { wholeTaskId } from '../arguments.ts';
+import type { Answer, Call } from '../call.ts';
+import { tell } from '../output.ts';
+import { requirePerson } from '../person.ts';
+import { itemAnswer } from '../task-view.ts';
+
+export async function run({ place, args }: Call): Promise<Answer> {
+  const id = wholeTaskId(args[0]);
+  requirePerson('cancel');
+  const context = makeContext(place, tell);
+  const [, ...stopped] = await updateBoard(place, (board): Task[] => {
+    const before = findTask(board, id);
+    const after = cancel(before, new Date().toISOString());
+    const dependants = board.tasks.filter((task) => task.state === 'todo' && task.after?.includes(id));
+    return after === before ? [] : [after, ...dependants.map((task) => stopDependant(task, id))];
+  });
+  await windDown(context, id);
+  const task = await readTask(place, id);
+  const lines = [
+    `Cancelled ${id}.${task.branch ? ` Its work is on ${task.branch}.` : ''} To take it up again: constellation resume ${id}`,
+    ...stopped.map((dependant) => `${dependant.id} came after it, and has stopped.`),
+  ];
+  return itemAnswer(task, task, lines.join('\n'));
+}

@@ -1,0 +1,19 @@
+import { parseId } from '../../core/ids.ts';
+import { applyReport } from '../../engine/reporting.ts';
+import { STATED_VERDICTS } from '../../reports/read-verdict.ts';
+import { InputError } from '../../system/errors.ts';
+import { act, type ReportOptions, reportOf } from '../acting.ts';
+import { oneOf } from '../arguments.ts';
+import type { Answer, Call } from '../call.ts';
+
+export function run(call: Call<ReportOptions>): Promise<Answer> {
+  const id = parseId(call.args[0] ?? '');
+  if (id.item === id.task) {
+    throw new InputError(
+      `${id.task} is a task, not a subtask.`,
+      `Name a subtask such as ${id.task}-01, or use \`auto-process ${id.task} rigel\`.`,
+    );
+  }
+  const stated = oneOf(STATED_VERDICTS, 'a verdict', call.args[1]);
+  return act(call, (context) => applyReport(context, { id, agent: 'rigel', stated, ...reportOf(call.options) }));
+}

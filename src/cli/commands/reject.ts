@@ -1,0 +1,13 @@
+import { reject } from '../../core/decisions.ts';
+import { updateTask } from '../../store/write.ts';
+import { wholeTaskId } from '../arguments.ts';
+import type { Answer, Call } from '../call.ts';
+import { requirePerson } from '../person.ts';
+import { itemAnswer } from '../task-view.ts';
+
+export async function run({ place, args, options }: Call<{ note: string }>): Promise<Answer> {
+  const id = wholeTaskId(args[0]);
+  requirePerson('reject');
+  const task = await updateTask(place, id, (before) => reject(before, options.note));
+  return itemAnswer(task, task, `${id} is back in ${task.state}. Next: constellation pipeline ${id} --exec`);
+}

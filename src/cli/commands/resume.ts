@@ -1,0 +1,19 @@
+import { resume } from '../../core/decisions.ts';
+import { parseId } from '../../core/ids.ts';
+import { advance } from '../../engine/advance.ts';
+import { updateTask } from '../../store/write.ts';
+import { type ActionOptions, act } from '../acting.ts';
+import type { Answer, Call } from '../call.ts';
+import { requirePerson } from '../person.ts';
+
+export function run(call: Call<ActionOptions & { note?: string }>): Promise<Answer> {
+  const { task: id } = parseId(call.args[0] ?? '');
+  requirePerson('resume');
+  return act(call, async (context) => {
+    await updateTask(call.place, id, (task, { tasks }) => {
+      const cancelled = tasks.filter(({ state }) => state === 'cancelled').map((other) => other.id);
+      return resume(task, call.options.note, cancelled);
+    });
+    return advance(context, id);
+  });
+}

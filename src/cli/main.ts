@@ -1,0 +1,59 @@
+import { CommanderError } from 'commander';
+import { printable } from '../render/escape.ts';
+import { locate } from '../store/locate.ts';
+import { errorCode, errorMessage, InputError, KnownError } from '../system/errors.ts';
+import type { Answer } from './call.ts';
+import { print, tell } from './output.ts';
+import { ACTION_COMMANDS, buildProgram } from './program.ts';
+
+const SYSTEM_HINTS: Record<string, string> = {
+  ENOSPC: 'The disk is full. Free some space, then run the same command again; nothing confirmed is lost.',
+  EACCES: 'Get write access to that path, then run the same command again.',
+  EPERM: 'Get write access to that path, then run the same command again.',
+  EROFS: 'That file system is read-only. Run the command where it can be written.',
+};
+
+/** The one place that prints a result or an error, and sets the exit code. */
+export async function main(argv: string[]): Promise<void> {
+  let json = argv.includes('--json');
+  const program = buildProgram(async (load, command) => {
+    const options = command.optsWithGlobals();
+    json = Boolean(options.json) || ACTION_COMMANDS.includes(command.name());
+    const place = locate(process.cwd(), options.board ?? process.env.CONSTELLATION_BOARD);
+    const answer = await (await load()).run({ place, args: command.args, options: options as never });
+    if (answer) show(answer, json);
+  });
+  try {
+    await program.parseAsync(argv);
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return;
+    if (error instanceof CommanderError && error.code === 'commander.help') {
+      tell(program.helpInformation());
+      process.exitCode = 2;
+      return;
+    }
+    const command = program.commands.find((known) => known.name() === program.args[0])?.name();
+    const { message, hint, exitCode } = explain(error, command);
+    if (json || ACTION_COMMANDS.includes(command ?? '')) print(JSON.stringify({ error: message, hint }));
+    else tell(`${message}\n${hint}`);
+    process.exitCode = exitCode;
+  }
+}
+
+function show({ data, text, exitCode }: Answer, json: boolean): void {
+  print(json || !text ? JSON.stringify(data) : printable(text()));
+  process.exitCode = exitCode;
+}
+
+function explain(error: unknown, command: string | undefined): KnownError {
+  if (error instanceof KnownError) return error;
+  if (error instanceof CommanderError) {
+    return new InputError(
+      error.message.replace(/^error: /, '').replace('\n', ' '),
+      `See \`constellation ${command ? `${command} ` : ''}--help\`.`,
+    );
+  }
+  if (process.env.CONSTELLATION_DEBUG) console.error(error);
+  const unforeseen = 'This may be a bug. Run it again with CONSTELLATION_DEBUG=1 for the details to report.';
+  return new KnownError(errorMessage(error), SYSTEM_HINTS[errorCode(error) ?? ''] ?? unforeseen);
+}

@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import type { Rig } from '../checks/checkout.ts';
+import type { Assignment } from '../checks/evidence.ts';
+import type { Task } from '../core/schema.ts';
+import type { Event } from '../core/transition.ts';
+import { recordFile } from '../store/records.ts';
+import { writeDurably } from '../system/files.ts';
+import { hash } from '../system/hash.ts';
+import { tipOf } from './collecting.ts';
+import { type Context, checksFolder, waiver } from './context.ts';
+import { awaitJob } from './jobs.ts';
+import { redactAll } from './secrets.ts';
+import { requireTests } from './starting.ts';
+import { openWorktree } from './workplace.ts';
+
+/** Has the branch measured, and files the evidence. */
+export async function check(context: Context, task: Task, proves: boolean): Promise<Event> {
+  requireTests(context, task);
+  await openWorktree(context, task, task);
+  const assignment = assignmentFor(context, task, await tipOf(context, task), proves);
+  context.progress(`Checking ${task.id} at ${assignment.commit.slice(0, 7)}`);
+  const found = await awaitJob(context, task, { kind: 'measure', rig: rigFor(context, task), assignment });
+  const fault = await redactAll(context, found.fault);
+  const name = `evidence-${hash(found)}.json`;
+  writeDurably(recordFile(context.place, task, name), JSON.stringify({ ...found, fault }));
+  const { commit, criteria, flaky, unreviewed } = found;
+  return {
+    kind: 'measured',
+    item: task.id,
+    measurement: { commit, evidence: name, fault, criteria, flaky, unreviewed },
+  };
+}
+
+export function assignmentFor({ settings }: Context, task: Task, commit: string, proves: boolean): Assignment {
+  const criteria = task.criteria.map(({ id, kind }) => ({ id, kind }));
+  return {
+    base: task.baseCommit ?? commit,
+    commit,
+    waived: waiver(settings, task),
+    proof: proves ? { criteria, mapping: task.mapping ?? { tests: {}, manual: {} } } : undefined,
+    changedTests: task.changedTests ?? [],
+    testerWork: task.testerWork,
+    approved: task.approval?.commit,
+    knownFlaky: task.flaky ?? [],
+  };
+}
+
+export function rigFor({ place, settings }: Context, task: Task): Rig {
+  return {
+    place,
+    settings,
+    folder: checksFolder(place, task),
+    lock: recordFile(place, task, 'checkout.lock'),
+    caches: [join(place.stateDir, 'results')],
+  };
+}

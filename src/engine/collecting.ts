@@ -1,0 +1,87 @@
+import type { Item, Run, Task } from '../core/schema.ts';
+import type { Event, MergeConflict } from '../core/transition.ts';
+import { displayName } from '../core/vocabulary.ts';
+import { writes } from '../core/workflows.ts';
+import { baseTip } from '../git/base.ts';
+import { git, isAncestor } from '../git/git.ts';
+import { keepInHistory, merge } from '../git/merging.ts';
+import { leftOutPaths } from '../git/outfitting.ts';
+import { type Desk, saveWork, setAside } from '../git/saving.ts';
+import { defused } from '../render/escape.ts';
+import { readStoredVerdict } from '../store/records.ts';
+import { baseOf, type Context } from './context.ts';
+import { redactText } from './secrets.ts';
+import { openWorktree } from './workplace.ts';
+
+/** Saves what the item's ended runs left in its worktree, and brings their verdicts to the state machine. */
+export async function collect(context: Context, task: Task, item: Item): Promise<Event> {
+  const runs = task.runs.filter((run) => run.item === item.id && run.status === 'ended');
+  const verdicts = runs.flatMap((run) => {
+    const verdict = run.verdict && readStoredVerdict(context.place, task, run.id);
+    return verdict ? [[run.id, verdict] as const] : [];
+  });
+  const event = { kind: 'collected', item: item.id, verdicts: Object.fromEntries(verdicts) } as const;
+  const run = runs.find(({ agent }) => writes(agent)) ?? runs[0];
+  // An edit sends a subtask that shared the task's worktree back to having none.
+  const owner = item.branch ? item : task;
+  if (!run || !owner.branch) return event;
+  const desk: Desk = {
+    folder: await openWorktree(context, task, owner),
+    branch: owner.branch,
+    since: run.commit,
+    leftOut: leftOutPaths(context.settings),
+    asideRef: `refs/constellation/aside/${run.id}`,
+  };
+  if (writes(run.agent)) return { ...event, ...(await commitWork(context, task, owner, run, desk)) };
+  if (await setAside(desk)) {
+    context.progress(
+      `The worktree changed while ${displayName(run.agent)} only read it. The changes were set aside in ${desk.asideRef}.`,
+    );
+  }
+  return { ...event, head: run.commit };
+}
+
+export async function mergeSubtask(context: Context, task: Task, subtask: Item): Promise<Event> {
+  const folder = await openWorktree(context, task, task);
+  const files =
+    subtask.branch === task.branch
+      ? []
+      : await merge(folder, `refs/heads/${subtask.branch}`, `Merge ${subtask.id} into ${task.id}`);
+  const head = await tipOf(context, task);
+  if (files.length === 0) return { kind: 'merged', item: subtask.id, head };
+  return { kind: 'conflicted', item: subtask.id, conflict: { commit: head, name: "the other subtasks' work", files } };
+}
+
+export async function mergeBase(context: Context, task: Task): Promise<Event> {
+  const name = await baseOf(context, task);
+  const baseCommit = await baseTip(context.place.root, name);
+  const folder = await openWorktree(context, task, task);
+  if (!(await isAncestor(folder, baseCommit, `refs/heads/${task.branch}`))) {
+    const files = await merge(folder, baseCommit, `Merge ${name} into ${task.id}`);
+    if (files.length > 0) return { kind: 'conflicted', item: task.id, conflict: { commit: baseCommit, name, files } };
+  }
+  return { kind: 'updated', item: task.id, head: await tipOf(context, task), baseCommit };
+}
+
+export function tipOf({ place }: Context, item: Item): Promise<string> {
+  return git(place.root, ['rev-parse', '--verify', `refs/heads/${item.branch}`]);
+}
+
+async function commitWork(
+  context: Context,
+  task: Task,
+  item: Item,
+  run: Run,
+  desk: Desk,
+): Promise<{ head: string; conflict?: MergeConflict }> {
+  const subject = defused(await redactText(context, item.title));
+  const message = `${subject}\n\nWork of ${displayName(run.agent)} in run ${run.id}.\n`;
+  const earlier = item.setback?.conflict;
+  const { head, unresolved } = await saveWork(desk, message, earlier?.files ?? []);
+  if (unresolved.length > 0)
+    return { head, conflict: { commit: earlier?.commit ?? head, name: 'in the worktree', files: unresolved } };
+  const pushed = item.branch === task.branch && task.pr?.url ? task.pr.commit : head;
+  if (await isAncestor(desk.folder, pushed, head)) return { head };
+  await keepInHistory(desk.folder, pushed);
+  return { head: await tipOf(context, item) };
+}

@@ -1,0 +1,18 @@
+import { uncollectedItem } from '../core/next-step.ts';
+import { readTask } from '../store/read.ts';
+import { take } from './advance.ts';
+import type { Context } from './context.ts';
+import { withdrawJob } from './jobs.ts';
+import { withTaskLock } from './task-lock.ts';
+import { removeChecksFolder } from './tidying.ts';
+
+/** After a person has closed a task's runs: ends its checks, and commits whatever its agents had written so far. */
+export async function windDown(context: Context, id: string): Promise<void> {
+  withdrawJob(context.place, id);
+  await withTaskLock(context, id, async () => {
+    let task = await readTask(context.place, id);
+    for (let item = uncollectedItem(task); item; item = uncollectedItem(task))
+      task = await take(context, task, { kind: 'collect', item });
+    if (task.state === 'cancelled' && task.worktree) await removeChecksFolder(context, task);
+  });
+}

@@ -1,0 +1,153 @@
+import { realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type ParsedId, parseRunId, shortRunId } from '../core/ids.ts';
+import { some } from '../core/phrases.ts';
+import { acceptReport, countParseError, type Usage } from '../core/reporting.ts';
+import type { Run, Task } from '../core/schema.ts';
+import { findItem, openRuns } from '../core/task.ts';
+import { type Agent, displayName } from '../core/vocabulary.ts';
+import { TRADES } from '../core/workflows.ts';
+import { renderReminder } from '../render/prompt.ts';
+import { namedRuns } from '../reports/blocks.ts';
+import { withDraft } from '../reports/excerpts.ts';
+import { outline } from '../reports/markdown.ts';
+import { readVerdict, type StatedVerdict } from '../reports/read-verdict.ts';
+import { readTask } from '../store/read.ts';
+import { recordFile, storeReport } from '../store/records.ts';
+import { updateTask } from '../store/write.ts';
+import { InputError } from '../system/errors.ts';
+import { readIfPresent, writeDurably } from '../system/files.ts';
+import { hash } from '../system/hash.ts';
+import { readTextInput } from '../system/text-input.ts';
+import { type Action, fitted, reportCommand } from './action.ts';
+import { advance } from './advance.ts';
+import { type Context, runFiles } from './context.ts';
+import { redactAll, redactText } from './secrets.ts';
+
+export interface HandIn {
+  id: ParsedId;
+  agent: Agent;
+  /** `-` is stdin. Without it, the named run's own report file. */
+  file?: string;
+  run?: string;
+  stated?: StatedVerdict;
+  usage: Usage;
+}
+
+const LARGEST_REPORT = 2 ** 20;
+
+export function readReport(file: string): Promise<string> {
+  return readTextInput(
+    file,
+    'report',
+    LARGEST_REPORT,
+    "Save the agent's report there as UTF-8 text, then run the same command again.",
+  );
+}
+
+/** Applies a report at most once, then advances its task. */
+export async function applyReport(context: Context, handIn: HandIn): Promise<Action> {
+  const task = await readTask(context.place, handIn.id.task);
+  const item = findItem(task, handIn.id.item);
+  const candidates = task.runs.filter((run) => run.agent === handIn.agent && (item === task || run.item === item.id));
+  if (candidates.length === 0) throw noOpenRun(task, handIn);
+  let run = runNamedByCaller(context, task, candidates, handIn);
+  if (!run || run.status === 'open') {
+    const file = handIn.file ?? (run && runFiles(context.place, task, run.id).reportFile);
+    if (!file) throw new InputError('No report was given.', 'Pass --report-file FILE, or `-` for stdin.');
+    const text = await readReport(file);
+    run ??= runOfReport(task, candidates, text, handIn);
+    const refusal = run.status === 'open' ? await receive(context, task, run, text, handIn) : null;
+    if (refusal) return refusal;
+  }
+  return advance(context, task.id, { reported: run.id });
+}
+
+/** Records the report, or counts a parse error. Returns the action where the agent has to be asked again. */
+async function receive(
+  context: Context,
+  task: Task,
+  run: Run,
+  text: string,
+  { stated, usage }: HandIn,
+): Promise<Action | null> {
+  const { place } = context;
+  const draftFile = recordFile(place, task, `${shortRunId(run.id)}.draft.md`);
+  const draft = run.parseErrors ? readIfPresent(draftFile)?.toString() : undefined;
+  const criteria = task.criteria.map(({ id }) => id);
+  const reading = await redactAll(
+    context,
+    readVerdict(text, { task: task.id, run: run.id, trade: TRADES[run.agent], criteria, draft, stated }),
+    true,
+  );
+  const whole = await redactText(context, withDraft(text, draft));
+  const after = await updateTask(place, task.id, (current) => {
+    // Under the lock, so that of two reports for one run the stored one is the one that counted.
+    if (!openRuns(current).some(({ id }) => id === run.id)) return current;
+    const now = new Date().toISOString();
+    if ('error' in reading) {
+      writeDurably(draftFile, whole);
+      return countParseError(current, run.id, reading.error, now);
+    }
+    storeReport(place, task, run.id, whole, reading.verdict);
+    return acceptReport(current, run.id, { verdict: reading.verdict, digest: hash(text), usage }, now);
+  });
+  if (!('error' in reading) || !openRuns(after).some(({ id }) => id === run.id)) return null;
+  const files = runFiles(place, task, run.id);
+  const { error } = reading;
+  const prompt = renderReminder(task, run, error, context.brief ? files : undefined);
+  const action = { action: 'parse-error', task: run.item, run: run.id, agent: run.agent, error, prompt } as const;
+  return fitted(
+    context,
+    { ...action, reportFile: files.reportFile, next: reportCommand(context, run, files.reportFile) },
+    run,
+  );
+}
+
+function runNamedByCaller({ place }: Context, task: Task, candidates: Run[], handIn: HandIn): Run | undefined {
+  const { run: named, file } = handIn;
+  const given = file === undefined ? undefined : canonical(file);
+  const run = task.runs.find(({ id }) =>
+    named ? id === parseRunId(named, task.id) : canonical(runFiles(place, task, id).reportFile) === given,
+  );
+  if (run ? candidates.includes(run) : !named) return run;
+  throw new InputError(
+    run
+      ? `${run.id} is a run of ${displayName(run.agent)} on ${run.item}, not of ${displayName(handIn.agent)} on ${handIn.id.item}.`
+      : `${task.id} has no run ${named}.`,
+    'Run the `next` command of the dispatch as it was printed.',
+  );
+}
+
+function runOfReport(task: Task, candidates: Run[], text: string, handIn: HandIn): Run {
+  const named = namedRuns(outline(text), task.id).find((id) => candidates.some((run) => run.id === id));
+  const digest = hash(text);
+  const known = candidates.find((run) => (named ? run.id === named : run.digest === digest));
+  if (known) return known;
+  const [open, ...others] = candidates.filter(({ status }) => status === 'open');
+  if (!open) throw noOpenRun(task, handIn);
+  if (others.length === 0) return open;
+  throw new InputError(
+    `${displayName(handIn.agent)} has several open runs on ${task.id}, and the report names none of them.`,
+    `Pass --run with one of ${some(
+      [open, ...others].map(({ id, item }) => `${id} (${item})`),
+      10,
+    )}.`,
+  );
+}
+
+function noOpenRun(task: Task, { agent, id }: HandIn): InputError {
+  const open = openRuns(task).map((run) => `${displayName(run.agent)} on ${run.item} (${run.id})`);
+  return new InputError(
+    `${displayName(agent)} has no open run on ${id.item}${open.length > 0 ? `; the board is waiting for ${some(open)}` : `, which is in ${task.state}`}.`,
+    `Run \`constellation pipeline ${task.id} --exec\` for the current dispatch, then its \`next\` command.`,
+  );
+}
+
+function canonical(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return resolve(path);
+  }
+}

@@ -1,0 +1,46 @@
+import type { Item, Task } from '../core/schema.ts';
+import { isAncestor, tryGit } from '../git/git.ts';
+import { leftOutPaths } from '../git/outfitting.ts';
+import { readStatus, sortChanges } from '../git/status.ts';
+import { isWorktree, removeWorktree } from '../git/worktrees.ts';
+import { acquire } from '../system/lock.ts';
+import { rigFor } from './checking.ts';
+import { type Context, worktreeOf } from './context.ts';
+
+const WORKER_GRACE_MS = 2000;
+
+/** Removes a finished task's worktrees, but none that holds unsaved work. Its branch stays. */
+export async function tidyTask(context: Context, task: Task): Promise<void> {
+  if (!task.worktree) return;
+  for (const subtask of task.subtasks) await tidySubtask(context, task, subtask);
+  await removeIfSaved(context, task);
+  await removeChecksFolder(context, task);
+}
+
+/** Removes a subtask's worktree and, only if the task's branch holds all of its commits, its branch. */
+export async function tidySubtask(context: Context, task: Task, subtask: Item): Promise<void> {
+  if (!subtask.branch || subtask.branch === task.branch || !(await removeIfSaved(context, subtask))) return;
+  const { root } = context.place;
+  if (await isAncestor(root, `refs/heads/${subtask.branch}`, `refs/heads/${task.branch}`))
+    await tryGit(root, ['branch', '-D', subtask.branch]);
+}
+
+export async function removeChecksFolder(context: Context, task: Task): Promise<void> {
+  const { folder, lock } = rigFor(context, task);
+  const release = await acquire([lock], Date.now() + WORKER_GRACE_MS);
+  try {
+    if (release && (await isWorktree(context.place, folder))) await removeWorktree(context.place, folder);
+  } finally {
+    release?.();
+  }
+}
+
+async function removeIfSaved({ place, settings, progress }: Context, item: Item): Promise<boolean> {
+  const folder = worktreeOf(place, item);
+  if (!(await isWorktree(place, folder))) return true;
+  const { branch, changes } = await readStatus(folder);
+  const isSaved = branch !== null && sortChanges(folder, changes, leftOutPaths(settings)).work.length === 0;
+  if (isSaved) await removeWorktree(place, folder);
+  else progress(`${folder} holds unsaved work, and was kept.`);
+  return isSaved;
+}

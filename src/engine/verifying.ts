@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import type { Evidence } from '../checks/evidence.ts';
+import { withDeclarations } from '../core/judge.ts';
+import type { Task } from '../core/schema.ts';
+import { findItem, openRuns } from '../core/task.ts';
+import { TRADES } from '../core/workflows.ts';
+import { baseTip } from '../git/base.ts';
+import { git } from '../git/git.ts';
+import { leftOutPaths } from '../git/outfitting.ts';
+import { snapshot } from '../git/saving.ts';
+import { isWorktree } from '../git/worktrees.ts';
+import { readVerdict } from '../reports/read-verdict.ts';
+import { Blocked, InputError } from '../system/errors.ts';
+import { assignmentFor, rigFor } from './checking.ts';
+import { tipOf } from './collecting.ts';
+import { baseOf, type Context, worktreeOf } from './context.ts';
+import { redactAll } from './secrets.ts';
+import { requireTests } from './starting.ts';
+import { measureInTurn } from './worker.ts';
+
+/** Runs the checks on the item's worktree as it stands, with the claims of a draft report if there is one. */
+export async function verify(context: Context, onBoard: Task, itemId: string, draft?: string): Promise<Evidence> {
+  const { place, settings } = context;
+  const item = findItem(onBoard, itemId);
+  if (!item.head)
+    throw new Blocked(`Work on ${item.id} has not begun.`, `Run \`constellation pipeline ${onBoard.id} --exec\`.`);
+  requireTests(context, onBoard);
+  const task = draft === undefined ? onBoard : withClaims(onBoard, itemId, draft);
+  const folder = worktreeOf(place, item);
+  const commit = (await isWorktree(place, folder))
+    ? await snapshot({ folder, leftOut: leftOutPaths(settings) })
+    : await tipOf(context, item);
+  const assignment = assignmentFor(context, task, commit, task.mapping !== undefined);
+  // An agent may be in the middle of merging a newer base.
+  if (item.setback?.conflict)
+    assignment.base = await git(place.root, [
+      'merge-base',
+      commit,
+      await baseTip(place.root, await baseOf(context, task)),
+    ]);
+  const rig = rigFor(context, task);
+  // An agent chooses the environment that this runs in, so the board never relies on these results.
+  const caches: typeof rig.caches = [join(place.stateDir, 'results-of-verify'), ...rig.caches];
+  return redactAll(context, await measureInTurn({ ...rig, caches }, assignment, true));
+}
+
+function withClaims(task: Task, item: string, draft: string): Task {
+  const run = openRuns(task).find((open) => open.item === item);
+  if (!run)
+    throw new InputError(`${item} has no open run that the report could belong to.`, 'Leave out --report-file.');
+  const reading = readVerdict(draft, {
+    task: task.id,
+    run: run.id,
+    trade: TRADES[run.agent],
+    criteria: task.criteria.map(({ id }) => id),
+  });
+  if ('error' in reading) throw new InputError(reading.error, 'Correct the block: the board would refuse it too.');
+  const { verdict } = reading;
+  return {
+    ...task,
+    changedTests: withDeclarations(task.changedTests, 'changedTests' in verdict ? verdict.changedTests : []),
+    mapping: verdict.kind === 'test' ? verdict.mapping : task.mapping,
+  };
+}
