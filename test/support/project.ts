@@ -35,7 +35,8 @@ export const MATH_TESTS = {
 const FILES = { 'src/math.js': MATH, 'test/math.test.js': testFile('src/math.js', MATH_TESTS) };
 
 // The machine's own git settings and identity stay out, so the board has to manage without.
-const ENV = { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
+// So do extra certificates, which Node would read at each of its many starts.
+const ENV = { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1', NODE_EXTRA_CA_CERTS: undefined };
 const PERSON = ['-c', 'user.name=Tester', '-c', 'user.email=tester@example.invalid'];
 
 export function write(folder, files) {
