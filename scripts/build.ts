@@ -1,10 +1,10 @@
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
 
 // Node starts CommonJS sooner than ES modules, but esbuild splits only the latter into chunks.
-// So the bundle is split first, and each chunk is then turned into CommonJS.
+// So the bundle is split first, and each chunk is then turned into CommonJS for scripts/launcher.ts to load.
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, process.argv[2] ?? 'dist');
@@ -13,6 +13,7 @@ const common = { platform: 'node', target: 'node20', minify: true } as const;
 const { outputFiles } = await build({
   ...common,
   entryPoints: [join(root, 'scripts', 'board.ts')],
+  entryNames: 'entry-[hash]',
   outdir: dist,
   outExtension: { '.js': '.cjs' },
   format: 'esm',
@@ -26,7 +27,6 @@ const { outputFiles } = await build({
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist, { recursive: true });
 for (const { path, text } of outputFiles) {
-  const isEntry = path === join(dist, 'board.cjs');
   const ownUrl = text.includes('import.meta.url')
     ? 'const ownUrl=require("node:url").pathToFileURL(__filename).href;'
     : '';
@@ -36,6 +36,17 @@ for (const { path, text } of outputFiles) {
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'ownUrl' },
   });
-  writeFileSync(path, `${isEntry ? '#!/usr/bin/env node\n' : ''}"use strict";${ownUrl}${code}`);
-  if (isEntry) chmodSync(path, 0o755);
+  writeFileSync(path, `"use strict";${ownUrl}${code}`);
 }
+
+const entry = outputFiles.map(({ path }) => basename(path)).find((name) => name.startsWith('entry-'));
+const bin = join(dist, 'board.cjs');
+await build({
+  ...common,
+  entryPoints: [join(root, 'scripts', 'launcher.ts')],
+  outfile: bin,
+  format: 'cjs',
+  banner: { js: '#!/usr/bin/env node' },
+  define: { ENTRY_CHUNK: JSON.stringify(`./${entry}`) },
+});
+chmodSync(bin, 0o755);
