@@ -32,7 +32,7 @@ export async function init(place: Place): Promise<Initialised> {
     if (!exists) writeBoard(place, { version: FORMAT_VERSION, tasks: [] });
     return !exists;
   });
-  if (dirname(place.commonDir) !== root) writeDurably(checkoutPointer(place.commonDir), root);
+  if (!isInside(root, place.stateDir)) writeDurably(checkoutPointer(place.stateDir), root);
 
   const { name, setup, test, missing } = detectToolchain(root);
   const file = settingsFile(place);

@@ -26,7 +26,8 @@ export const WORKTREE_NOTES = 'constellation.json';
 /** Reads git's files itself: starting git would cost a quick command a fifth of its time. */
 export function locate(cwd: string, boardOverride?: string): Place {
   const override = boardOverride ? boardPath(resolve(cwd, boardOverride)) : undefined;
-  const checkout = (override && findCheckout(dirname(override))) || findCheckout(cwd);
+  const home = override && (followPointer(checkoutPointer(`${override}.state`)) ?? dirname(override));
+  const checkout = (home && findCheckout(home)) || findCheckout(cwd);
   if (!checkout) {
     throw new InputError(
       `${cwd} is not inside a git repository.`,
@@ -59,9 +60,9 @@ export function gitFolderOf(root: string): string | null {
   return gitDir && existsSync(join(gitDir, 'HEAD')) ? gitDir : null;
 }
 
-/** Where git's folder is not the checkout's `.git` (a submodule, a bare clone), `init` notes the checkout here. */
-export function checkoutPointer(commonDir: string): string {
-  return join(commonDir, 'constellation', 'checkout');
+/** `init` notes the checkout here where nothing else leads to it: a submodule, a bare clone, a board kept elsewhere. */
+export function checkoutPointer(stateDir: string): string {
+  return join(stateDir, 'checkout');
 }
 
 export function isInside(folder: string, path: string): boolean {
@@ -70,7 +71,10 @@ export function isInside(folder: string, path: string): boolean {
 
 function mainCheckout({ root, gitDir, commonDir }: Checkout): string {
   if (gitDir === commonDir) return root;
-  return followPointer(checkoutPointer(commonDir)) ?? (basename(commonDir) === '.git' ? dirname(commonDir) : root);
+  return (
+    followPointer(checkoutPointer(join(commonDir, 'constellation'))) ??
+    (basename(commonDir) === '.git' ? dirname(commonDir) : root)
+  );
 }
 
 function followPointer(file: string): string | null {
