@@ -1,7 +1,9 @@
+import { basename } from 'node:path';
 import { clip } from '../core/phrases.ts';
 import type { Run, Task } from '../core/schema.ts';
 import { findItem } from '../core/task.ts';
 import type { Agent, Model } from '../core/vocabulary.ts';
+import { renderReminder } from '../render/prompt.ts';
 import { bodyFile } from '../store/records.ts';
 import { type Context, commandLine, pipelineCommand, runFiles, worktreeOf } from './context.ts';
 
@@ -22,6 +24,17 @@ export interface Dispatch {
   next: string;
 }
 
+export interface ParseError {
+  action: 'parse-error';
+  task: string;
+  run: string;
+  agent: Agent;
+  error: string;
+  prompt: string;
+  reportFile: string;
+  next: string;
+}
+
 /** What the caller should do now. */
 export type Action = { preview?: true } & (
   | Dispatch
@@ -34,16 +47,7 @@ export type Action = { preview?: true } & (
     }
   | { action: 'blocked'; task: string; error: string; hint: string }
   | { action: 'stop'; task: string; reason: string; hint: string }
-  | {
-      action: 'parse-error';
-      task: string;
-      run: string;
-      agent: Agent;
-      error: string;
-      prompt: string;
-      reportFile: string;
-      next: string;
-    }
+  | ParseError
 );
 
 const BRIEF_BYTES = 1000;
@@ -53,7 +57,7 @@ export function exitCodeOf({ action }: Action): number {
 }
 
 export function dispatchOf(context: Context, task: Task, run: Run, prompt: string, resumed: boolean): Dispatch {
-  const files = runFiles(context.place, task, run.id);
+  const { promptFile, reportFile } = runFiles(context.place, task, run.id);
   const dispatch: Dispatch = {
     action: run.retry ? 'retry' : 'spawn',
     task: run.item,
@@ -62,14 +66,43 @@ export function dispatchOf(context: Context, task: Task, run: Run, prompt: strin
     model: run.model,
     ...run.retry,
     ...(resumed && { resumed, startedAt: run.startedAt }),
-    prompt: context.brief
-      ? `Read ${files.promptFile} and do as it says. Write your report to ${files.reportFile} and reply "done".`
-      : prompt,
-    ...files,
+    prompt,
+    promptFile,
+    reportFile,
     cwd: worktreeOf(context.place, findItem(task, run.item)),
+    next: reportCommand(context, run, reportFile),
+  };
+  if (!context.brief) return dispatch;
+  // The whole reason is in the prompt file.
+  const reason = (length: number): Partial<Dispatch> => (run.retry ? { reason: clip(run.retry.reason, length) } : {});
+  return fitted(dispatch, [
+    {
+      prompt: `Read ${promptFile} and do as it says. Write your report to ${reportFile} and reply "done".`,
+      ...reason(160),
+    },
+    { next: reportCommand(context, run) },
+    reason(80),
+    { prompt: `Follow ${promptFile}. Write your report beside it as ${basename(reportFile)}.` },
+    reason(30),
+  ]);
+}
+
+/** Asks the run's agent for its verdict block alone. */
+export function parseErrorOf(context: Context, task: Task, run: Run, error: string): ParseError {
+  const files = runFiles(context.place, task, run.id);
+  const action: ParseError = {
+    action: 'parse-error',
+    task: run.item,
+    run: run.id,
+    agent: run.agent,
+    error,
+    prompt: renderReminder(task, run, error, context.brief ? files : undefined),
+    reportFile: files.reportFile,
     next: reportCommand(context, run, files.reportFile),
   };
-  return fitted(context, dispatch, run);
+  if (!context.brief) return action;
+  const shorter = [300, 100].map((length) => ({ prompt: renderReminder(task, run, clip(error, length), files) }));
+  return fitted(action, [{}, { next: reportCommand(context, run) }, { error: clip(error, 80) }, ...shorter]);
 }
 
 export function dispatchAll(task: Task, dispatches: [Dispatch, ...Dispatch[]]): Action {
@@ -82,7 +115,7 @@ export function dispatchAll(task: Task, dispatches: [Dispatch, ...Dispatch[]]): 
   return { action: 'spawn-parallel', task: task.id, ...resumed, dispatches };
 }
 
-export function reportCommand(context: Context, run: Run, reportFile?: string): string {
+function reportCommand(context: Context, run: Run, reportFile?: string): string {
   const flags = [
     ...(reportFile ? ['--report-file', reportFile] : []),
     '--run',
@@ -92,18 +125,12 @@ export function reportCommand(context: Context, run: Run, reportFile?: string): 
   return commandLine(context, 'auto-process', run.item, run.agent, ...flags);
 }
 
-/** Keeps a brief action within 1 KB where paths are long. The whole reason is in the prompt file. */
-export function fitted<Answer extends { next: string; reason?: string }>(
-  context: Context,
-  action: Answer,
-  run: Run,
-): Answer {
-  const size = (answer: Answer): number => Buffer.byteLength(JSON.stringify(answer));
-  if (!context.brief) return action;
-  let answer = action.reason ? { ...action, reason: clip(action.reason, 160) } : action;
-  if (size(answer) > BRIEF_BYTES) answer = { ...answer, next: reportCommand(context, run) };
-  while (size(answer) > BRIEF_BYTES && answer.reason && answer.reason.length > 30) {
-    answer = { ...answer, reason: clip(answer.reason, answer.reason.length - 10) };
+/** Makes the first cut, then as many more as it takes to keep a brief action within 1 KB. */
+function fitted<Answer>(action: Answer, cuts: Partial<Answer>[]): Answer {
+  let answer = action;
+  for (const cut of cuts) {
+    answer = { ...answer, ...cut };
+    if (Buffer.byteLength(JSON.stringify(answer)) <= BRIEF_BYTES) break;
   }
   return answer;
 }

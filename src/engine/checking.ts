@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import type { Rig } from '../checks/checkout.ts';
 import type { Assignment } from '../checks/evidence.ts';
 import type { Task } from '../core/schema.ts';
 import type { Event } from '../core/transition.ts';
@@ -7,7 +5,7 @@ import { recordFile } from '../store/records.ts';
 import { writeDurably } from '../system/files.ts';
 import { hash } from '../system/hash.ts';
 import { tipOf } from './collecting.ts';
-import { type Context, checksFolder, waiver } from './context.ts';
+import { type Context, rigFor, waiver } from './context.ts';
 import { awaitJob } from './jobs.ts';
 import { redactAll } from './secrets.ts';
 import { requireTests } from './starting.ts';
@@ -19,7 +17,11 @@ export async function check(context: Context, task: Task, proves: boolean): Prom
   await openWorktree(context, task, task);
   const assignment = assignmentFor(context, task, await tipOf(context, task), proves);
   context.progress(`Checking ${task.id} at ${assignment.commit.slice(0, 7)}`);
-  const found = await awaitJob(context, task, { kind: 'measure', rig: rigFor(context, task), assignment });
+  const rig = rigFor(context, task);
+  // Waived checks only read git, so they need no worker and no turn behind another task's tests.
+  const found = assignment.waived
+    ? await (await import('../checks/measure.ts')).measure(rig, assignment)
+    : await awaitJob(context, task, { kind: 'measure', rig, assignment });
   const fault = await redactAll(context, found.fault);
   const name = `evidence-${hash(found)}.json`;
   writeDurably(recordFile(context.place, task, name), JSON.stringify({ ...found, fault }));
@@ -42,15 +44,5 @@ export function assignmentFor({ settings }: Context, task: Task, commit: string,
     testerWork: task.testerWork,
     approved: task.approval?.commit,
     knownFlaky: task.flaky ?? [],
-  };
-}
-
-export function rigFor({ place, settings }: Context, task: Task): Rig {
-  return {
-    place,
-    settings,
-    folder: checksFolder(place, task),
-    lock: recordFile(place, task, 'checkout.lock'),
-    caches: [join(place.stateDir, 'results')],
   };
 }

@@ -2,11 +2,11 @@ import type { Item, Run, Task } from '../core/schema.ts';
 import type { Event, MergeConflict } from '../core/transition.ts';
 import { displayName } from '../core/vocabulary.ts';
 import { writes } from '../core/workflows.ts';
+import { asideRef, type Desk, setAside } from '../git/aside.ts';
 import { baseTip } from '../git/base.ts';
 import { git, isAncestor } from '../git/git.ts';
 import { keepInHistory, merge } from '../git/merging.ts';
-import { leftOutPaths } from '../git/outfitting.ts';
-import { type Desk, saveWork, setAside } from '../git/saving.ts';
+import { saveWork } from '../git/saving.ts';
 import { defused } from '../render/escape.ts';
 import { readStoredVerdict } from '../store/records.ts';
 import { baseOf, type Context } from './context.ts';
@@ -25,13 +25,7 @@ export async function collect(context: Context, task: Task, item: Item): Promise
   // An edit sends a subtask that shared the task's worktree back to having none.
   const owner = item.branch ? item : task;
   if (!run || !owner.branch) return event;
-  const desk: Desk = {
-    folder: await openWorktree(context, task, owner),
-    branch: owner.branch,
-    since: run.commit,
-    leftOut: leftOutPaths(context.settings),
-    asideRef: `refs/constellation/aside/${run.id}`,
-  };
+  const desk: Desk = { ...(await openWorktree(context, task, owner)), since: run.commit, asideRef: asideRef(run.id) };
   if (writes(run.agent)) return { ...event, ...(await commitWork(context, task, owner, run, desk)) };
   if (await setAside(desk)) {
     context.progress(
@@ -42,11 +36,11 @@ export async function collect(context: Context, task: Task, item: Item): Promise
 }
 
 export async function mergeSubtask(context: Context, task: Task, subtask: Item): Promise<Event> {
-  const folder = await openWorktree(context, task, task);
+  const worktree = await openWorktree(context, task, task);
   const files =
     subtask.branch === task.branch
       ? []
-      : await merge(folder, `refs/heads/${subtask.branch}`, `Merge ${subtask.id} into ${task.id}`);
+      : await merge(worktree, `refs/heads/${subtask.branch}`, `Merge ${subtask.id} into ${task.id}`);
   const head = await tipOf(context, task);
   if (files.length === 0) return { kind: 'merged', item: subtask.id, head };
   return { kind: 'conflicted', item: subtask.id, conflict: { commit: head, name: "the other subtasks' work", files } };
@@ -55,9 +49,9 @@ export async function mergeSubtask(context: Context, task: Task, subtask: Item):
 export async function mergeBase(context: Context, task: Task): Promise<Event> {
   const name = await baseOf(context, task);
   const baseCommit = await baseTip(context.place.root, name);
-  const folder = await openWorktree(context, task, task);
-  if (!(await isAncestor(folder, baseCommit, `refs/heads/${task.branch}`))) {
-    const files = await merge(folder, baseCommit, `Merge ${name} into ${task.id}`);
+  const worktree = await openWorktree(context, task, task);
+  if (!(await isAncestor(worktree.folder, baseCommit, `refs/heads/${task.branch}`))) {
+    const files = await merge(worktree, baseCommit, `Merge ${name} into ${task.id}`);
     if (files.length > 0) return { kind: 'conflicted', item: task.id, conflict: { commit: baseCommit, name, files } };
   }
   return { kind: 'updated', item: task.id, head: await tipOf(context, task), baseCommit };
@@ -82,6 +76,6 @@ async function commitWork(
     return { head, conflict: { commit: earlier?.commit ?? head, name: 'in the worktree', files: unresolved } };
   const pushed = item.branch === task.branch && task.pr?.url ? task.pr.commit : head;
   if (await isAncestor(desk.folder, pushed, head)) return { head };
-  await keepInHistory(desk.folder, pushed);
+  await keepInHistory(desk, pushed);
   return { head: await tipOf(context, item) };
 }

@@ -1,8 +1,10 @@
 import { join, resolve } from 'node:path';
+import type { Rig } from '../checks/checkout.ts';
 import { shortRunId } from '../core/ids.ts';
 import type { Item, Task } from '../core/schema.ts';
 import { detectBase } from '../git/base.ts';
 import type { Place } from '../store/locate.ts';
+import { recordFile } from '../store/records.ts';
 import { readSettings, type Settings } from '../store/settings.ts';
 import { shortSelfCommand } from '../system/installation.ts';
 import { shellLine } from '../system/quote.ts';
@@ -43,6 +45,16 @@ export function worktreeOf(place: Place, item: Item): string {
 
 export function checksFolder(place: Place, task: Task): string {
   return `${worktreeOf(place, task)}.checks`;
+}
+
+export function rigFor({ place, settings }: Context, task: Task): Rig {
+  return {
+    place,
+    settings,
+    folder: checksFolder(place, task),
+    lock: recordFile(place, task, 'checkout.lock'),
+    caches: [join(place.stateDir, 'results')],
+  };
 }
 
 export function runFiles(place: Place, task: Task, run: string): { promptFile: string; reportFile: string } {

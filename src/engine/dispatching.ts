@@ -4,25 +4,25 @@ import type { Order } from '../core/next-step.ts';
 import type { Run, Task } from '../core/schema.ts';
 import { findItem } from '../core/task.ts';
 import type { Event } from '../core/transition.ts';
+import { readNotes } from '../git/worktrees.ts';
 import { readRole } from '../render/roles.ts';
-import { readIfPresent, writeDurably } from '../system/files.ts';
+import { writeDurably } from '../system/files.ts';
 import { type Dispatch, dispatchOf } from './action.ts';
 import { composePrompt } from './briefing.ts';
 import { type Context, runFiles, worktreeOf } from './context.ts';
 import { requireTests } from './starting.ts';
-import { prepareWorkplace } from './workplace.ts';
+import { prepareWorkplace, restoreWorkplace } from './workplace.ts';
 
-/** Opens a run for each order, once its worktree and its prompt file are ready. */
+/** Opens a run for each order, once its worktree is ready. */
 export async function dispatch(context: Context, task: Task, orders: Order[]): Promise<Event> {
   requireTests(context, task);
   const runs: Run[] = [];
   for (const order of orders) {
-    const { head, setupFailure } = await prepareWorkplace(context, task, order.item);
+    const head = await prepareWorkplace(context, task, order.item);
     const run = newRun(context, task, order, runs.length, head);
-    const { promptFile, reportFile } = runFiles(context.place, task, run.id);
+    const { reportFile } = runFiles(context.place, task, run.id);
     // A restored backup can bring a run's number round again, and that run's report must not pass for this one's.
     if (existsSync(reportFile)) renameSync(reportFile, `${reportFile}.${Date.now()}`);
-    writeDurably(promptFile, await composePrompt(context, task, run, setupFailure));
     runs.push(run);
   }
   return { kind: 'dispatched', item: task.id, runs };
@@ -42,15 +42,12 @@ export function newRun(context: Context, task: Task, order: Order, position: num
   };
 }
 
-/** The dispatch of an open run. Its worktree and prompt file are made again if they have gone. */
+/** The dispatch of an open run. Its prompt file is written anew each time, since the folders that it names can move. */
 export async function announce(context: Context, task: Task, run: Run, resumed: boolean): Promise<Dispatch> {
   const item = findItem(task, run.item);
-  if (!existsSync(worktreeOf(context.place, item))) await prepareWorkplace(context, task, item);
-  const { promptFile } = runFiles(context.place, task, run.id);
-  let prompt = readIfPresent(promptFile)?.toString();
-  if (prompt === undefined) {
-    prompt = await composePrompt(context, task, run);
-    writeDurably(promptFile, prompt);
-  }
+  await restoreWorkplace(context, task, item);
+  const { setupFailure } = readNotes(worktreeOf(context.place, item));
+  const prompt = await composePrompt(context, task, run, setupFailure?.text);
+  writeDurably(runFiles(context.place, task, run.id).promptFile, prompt);
   return dispatchOf(context, task, run, prompt, resumed);
 }

@@ -5,6 +5,7 @@ import type { Rig } from '../checks/checkout.ts';
 import type { Assignment, Evidence } from '../checks/evidence.ts';
 import type { Task } from '../core/schema.ts';
 import type { Place } from '../store/locate.ts';
+import { readTask } from '../store/read.ts';
 import { recordFile } from '../store/records.ts';
 import { Blocked } from '../system/errors.ts';
 import { readIfPresent, readOwnJson, writeDurably } from '../system/files.ts';
@@ -18,17 +19,18 @@ import type { Context } from './context.ts';
 // It never writes the board: it leaves an outcome, which whichever call comes next picks up.
 
 export type Job =
-  { kind: 'setup'; folder: string; line: string; key: string } | { kind: 'measure'; rig: Rig; assignment: Assignment };
+  /** `base` is the commit to try where the set-up fails. */
+  | { kind: 'setup'; rig: Rig; folder: string; line: string; key: string; base?: string }
+  | { kind: 'measure'; rig: Rig; assignment: Assignment };
 
 export interface Results {
-  setup: ShellResult;
+  setup: ShellResult & { worksOnBase?: boolean };
   measure: Evidence;
 }
 
 export interface Request {
   key: string;
   job: Job;
-  timeoutSeconds: number;
 }
 
 export type Outcome = { key: string } & ({ result: Results[Job['kind']] } | { error: string; hint: string });
@@ -54,11 +56,13 @@ export async function awaitJob<Kind extends Job['kind']>(
   job: Job & { kind: Kind },
 ): Promise<Results[Kind]> {
   const files = jobFiles(context.place, task.id);
-  const request: Request = { key: hash([job, task.epoch]), job, timeoutSeconds: context.settings.test.timeoutSeconds };
+  const request: Request = { key: hash([job, task.epoch]), job };
   const isRequested = (): boolean => readOwnJson<Request>(files.request)?.key === request.key;
   if (!isRequested()) {
     rmSync(files.outcome, { force: true });
     writeDurably(files.request, JSON.stringify(request));
+    // A person who decided just now found no request to withdraw.
+    if ((await readTask(context.place, task.id)).epoch !== task.epoch) withdrawJob(context.place, task.id);
   }
   let worker: Promise<void> | null = null;
   for (let starts = 0; ; ) {
@@ -67,6 +71,8 @@ export async function awaitJob<Kind extends Job['kind']>(
     const outcome = readOwnJson<Outcome>(files.outcome);
     if (outcome?.key === request.key) {
       withdrawJob(context.place, task.id);
+      // It holds output that is not yet redacted.
+      rmSync(files.outcome, { force: true });
       if ('error' in outcome) throw new Blocked(outcome.error, outcome.hint);
       return outcome.result as Results[Kind];
     }

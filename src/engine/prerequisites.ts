@@ -36,8 +36,9 @@ async function hasLanded(context: Context, earlier: Task, dependant: Task): Prom
   if (!earlier.head || earlier.head === earlier.baseCommit) return false;
   const { root } = context.place;
   const base = await baseTip(root, await baseOf(context, dependant));
+  const pushed = earlier.pr?.url ? [`refs/remotes/origin/${earlier.pr.branch}`] : [];
   // A person may have added commits, or deleted the branch after merging it.
-  for (const name of [earlier.head, `refs/heads/${earlier.branch}`]) {
+  for (const name of [earlier.head, `refs/heads/${earlier.branch}`, ...pushed]) {
     const tip = await resolveCommit(root, name);
     if (tip && (await holdsChange(root, base, tip))) return true;
   }

@@ -87,7 +87,7 @@ async function submit(context: Context, task: Task, commit: string, asDraft = fa
     ? task.pr.branch
     : await remoteBranchName(root, remote.name, ownName, task.baseCommit ?? commit, commit);
   context.progress(`Pushing ${branch} to ${remote.name}`);
-  await push(await openWorktree(context, task, task), remote.name, commit, branch);
+  await push((await openWorktree(context, task, task)).folder, remote.name, commit, branch);
   const { openPullRequest } = await import('../git/github.ts');
   const target = {
     repository: remote.repository,

@@ -7,7 +7,6 @@ import type { Run, Task } from '../core/schema.ts';
 import { findItem, openRuns } from '../core/task.ts';
 import { type Agent, displayName } from '../core/vocabulary.ts';
 import { TRADES } from '../core/workflows.ts';
-import { renderReminder } from '../render/prompt.ts';
 import { namedRuns } from '../reports/blocks.ts';
 import { withDraft } from '../reports/excerpts.ts';
 import { outline } from '../reports/markdown.ts';
@@ -19,7 +18,7 @@ import { InputError } from '../system/errors.ts';
 import { readIfPresent, writeDurably } from '../system/files.ts';
 import { hash } from '../system/hash.ts';
 import { readTextInput } from '../system/text-input.ts';
-import { type Action, fitted, reportCommand } from './action.ts';
+import { type Action, parseErrorOf } from './action.ts';
 import { advance } from './advance.ts';
 import { type Context, runFiles } from './context.ts';
 import { redactAll, redactText } from './secrets.ts';
@@ -93,15 +92,7 @@ async function receive(
     return acceptReport(current, run.id, { verdict: reading.verdict, digest: hash(text), usage }, now);
   });
   if (!('error' in reading) || !openRuns(after).some(({ id }) => id === run.id)) return null;
-  const files = runFiles(place, task, run.id);
-  const { error } = reading;
-  const prompt = renderReminder(task, run, error, context.brief ? files : undefined);
-  const action = { action: 'parse-error', task: run.item, run: run.id, agent: run.agent, error, prompt } as const;
-  return fitted(
-    context,
-    { ...action, reportFile: files.reportFile, next: reportCommand(context, run, files.reportFile) },
-    run,
-  );
+  return parseErrorOf(context, task, run, reading.error);
 }
 
 function runNamedByCaller({ place }: Context, task: Task, candidates: Run[], handIn: HandIn): Run | undefined {

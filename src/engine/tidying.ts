@@ -4,8 +4,7 @@ import { leftOutPaths } from '../git/outfitting.ts';
 import { readStatus, sortChanges } from '../git/status.ts';
 import { isWorktree, removeWorktree } from '../git/worktrees.ts';
 import { acquire } from '../system/lock.ts';
-import { rigFor } from './checking.ts';
-import { type Context, worktreeOf } from './context.ts';
+import { type Context, rigFor, worktreeOf } from './context.ts';
 
 const WORKER_GRACE_MS = 2000;
 
@@ -38,7 +37,7 @@ export async function removeChecksFolder(context: Context, task: Task): Promise<
 async function removeIfSaved({ place, settings, progress }: Context, item: Item): Promise<boolean> {
   const folder = worktreeOf(place, item);
   if (!(await isWorktree(place, folder))) return true;
-  const { branch, changes } = await readStatus(folder);
+  const { branch, changes } = await readStatus(folder, true);
   const isSaved = branch !== null && sortChanges(folder, changes, leftOutPaths(settings)).work.length === 0;
   if (isSaved) await removeWorktree(place, folder);
   else progress(`${folder} holds unsaved work, and was kept.`);

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
-import type { Rig } from '../checks/checkout.ts';
+import { checkOut, type Rig } from '../checks/checkout.ts';
 import type { Assignment, Evidence } from '../checks/evidence.ts';
 import { measure } from '../checks/measure.ts';
 import { noteSetupOutput } from '../git/outfitting.ts';
-import { readNotes, writeNotes } from '../git/worktrees.ts';
+import { updateNotes } from '../git/worktrees.ts';
 import type { Place } from '../store/locate.ts';
 import { KnownError } from '../system/errors.ts';
 import { readOwnJson, writeDurably } from '../system/files.ts';
 import { withLock } from '../system/lock.ts';
 import { runShell } from '../system/shell.ts';
-import { jobFiles, type Outcome, type Request, type Results } from './jobs.ts';
+import { type Job, jobFiles, type Outcome, type Request, type Results } from './jobs.ts';
 
 const WATCH_MS = 250;
 const LOCK_PATIENCE_MS = 10_000;
@@ -43,9 +43,14 @@ export function measureInTurn(rig: Rig, assignment: Assignment, fresh = false): 
   );
 }
 
-async function run({ job, timeoutSeconds }: Request): Promise<Results[keyof Results]> {
-  if (job.kind === 'measure') return measureInTurn(job.rig, job.assignment);
-  const result = await noteSetupOutput(job.folder, () => runShell(job.line, job.folder, timeoutSeconds));
-  if (result.exitCode === 0) writeNotes(job.folder, { ...readNotes(job.folder), setupKey: job.key });
-  return result;
+function run({ job }: Request): Promise<Results[keyof Results]> {
+  return job.kind === 'measure' ? measureInTurn(job.rig, job.assignment) : setUp(job);
+}
+
+async function setUp({ rig, folder, line, key, base }: Job & { kind: 'setup' }): Promise<Results['setup']> {
+  const result = await noteSetupOutput(folder, () => runShell(line, folder, rig.settings.test.timeoutSeconds));
+  if (result.exitCode === 0) updateNotes(folder, { setupKey: key });
+  if (result.exitCode === 0 || !base) return result;
+  const failedOnBase = await withLock(rig.lock, Number.POSITIVE_INFINITY, () => checkOut(rig, { commit: base }));
+  return { ...result, worksOnBase: !failedOnBase };
 }

@@ -1,54 +1,76 @@
 import type { Item, Task } from '../core/schema.ts';
 import { isSubtask } from '../core/task.ts';
-import { git } from '../git/git.ts';
-import { beginMerge, isMerging } from '../git/merging.ts';
-import { copyFiles, setupKey } from '../git/outfitting.ts';
-import { ensureWorktree, readNotes } from '../git/worktrees.ts';
+import { git, isAncestor } from '../git/git.ts';
+import { beginMerge, undoKilledMerge } from '../git/merging.ts';
+import { copyFiles, isSetUp, leftOutPaths, setupKey } from '../git/outfitting.ts';
+import {
+  ensureWorktree,
+  isMerging,
+  isRebasing,
+  isWorktree,
+  readNotes,
+  updateNotes,
+  type Worktree,
+} from '../git/worktrees.ts';
 import { Blocked } from '../system/errors.ts';
+import { hash } from '../system/hash.ts';
 import { describeEnd } from '../system/shell.ts';
-import { type Context, worktreeOf } from './context.ts';
+import { type Context, rigFor, worktreeOf } from './context.ts';
 import { awaitJob } from './jobs.ts';
+import { redactText } from './secrets.ts';
 
-export interface Workplace {
-  head: string;
-  setupFailure?: string;
-}
+const SHOWN_OUTPUT = 600;
 
 /** The item's worktree, made again from its branch if someone has deleted it. */
-export async function openWorktree({ place }: Context, task: Task, item: Item): Promise<string> {
-  const folder = worktreeOf(place, item);
+export async function openWorktree({ place, settings }: Context, task: Task, item: Item): Promise<Worktree> {
+  const worktree = { folder: worktreeOf(place, item), branch: item.branch ?? '', leftOut: leftOutPaths(settings) };
   const cutFrom = isSubtask(item) ? `refs/heads/${task.branch}` : task.baseCommit;
-  await ensureWorktree(place, folder, item.branch, item.head ?? cutFrom ?? 'HEAD');
-  return folder;
+  await ensureWorktree(place, worktree.folder, item.branch, item.head ?? cutFrom ?? 'HEAD');
+  await undoKilledMerge(worktree);
+  return worktree;
 }
 
-/** Makes the worktree ready for an agent: copied files, set-up, and any merge that the agent has to resolve. */
-export async function prepareWorkplace(context: Context, task: Task, item: Item): Promise<Workplace> {
-  const { place, settings } = context;
-  const folder = await openWorktree(context, task, item);
+/** Readies the worktree for an agent: copied files, set-up, and any merge to resolve. Returns the branch's tip. */
+export async function prepareWorkplace(context: Context, task: Task, item: Item): Promise<string> {
+  const worktree = await openWorktree(context, task, item);
+  const { folder } = worktree;
   const head = await git(folder, ['rev-parse', `refs/heads/${item.branch}`]);
-  copyFiles(place, settings, folder, false);
-  const conflict = item.setback?.conflict;
-  const setupFailure = isMerging(folder) ? undefined : await setUp(context, task, folder);
-  if (setupFailure && head === task.baseCommit) {
-    throw new Blocked(
-      setupFailure,
-      'Mend the machine, or "setup" in constellation.json, then run the same command again.',
-    );
-  }
-  if (conflict && !isMerging(folder)) await beginMerge(folder, conflict.commit, `Resolve the conflicts of ${item.id}`);
-  return { head, setupFailure };
+  copyFiles(context.place, context.settings, folder, false);
+  if (isMerging(folder) || isRebasing(folder)) return head;
+  await setUp(context, task, folder, head);
+  const incoming = item.setback?.conflict?.commit;
+  if (incoming && !(await isAncestor(folder, incoming, 'HEAD')))
+    await beginMerge(worktree, incoming, `Resolve the conflicts of ${item.id}`);
+  return head;
 }
 
-/** Returns what went wrong, if anything did. */
-async function setUp(context: Context, task: Task, folder: string): Promise<string | undefined> {
+/** For an open run, whose agent may be at work: only a worktree that has gone is prepared again. */
+export async function restoreWorkplace(context: Context, task: Task, item: Item): Promise<void> {
+  const folder = worktreeOf(context.place, item);
+  if (!(await isWorktree(context.place, folder)) || readNotes(folder).restoring) {
+    await openWorktree(context, task, item);
+    // The set-up may outlast this call, and the next must go on waiting for it.
+    updateNotes(folder, { restoring: true });
+    await prepareWorkplace(context, task, item);
+    updateNotes(folder, { restoring: undefined });
+  }
+}
+
+/** A set-up that fails on the base too is the environment's fault. Any other failure is noted for the prompt. */
+async function setUp(context: Context, task: Task, folder: string, head: string): Promise<void> {
   const { setup } = context.settings;
-  if (!setup) return undefined;
+  if (!setup) return;
   const key = await setupKey(folder, setup);
-  if (readNotes(folder).setupKey === key) return undefined;
+  const attempt = hash([key, head, task.epoch]);
+  if (isSetUp(folder, key) || readNotes(folder).setupFailure?.attempt === attempt) return;
   context.progress(`Setting up ${folder}`);
-  const result = await awaitJob(context, task, { kind: 'setup', folder, line: setup, key });
-  return result.exitCode === 0
-    ? undefined
-    : `The set-up \`${setup}\` ${describeEnd(result)}.\n${result.output.slice(-600)}`.trim();
+  const base = head === task.baseCommit ? undefined : task.baseCommit;
+  const job = { kind: 'setup', folder, line: setup, key, rig: rigFor(context, task), base } as const;
+  const result = await awaitJob(context, task, job);
+  if (result.exitCode === 0) return;
+  const output = (await redactText(context, result.output)).slice(-SHOWN_OUTPUT);
+  const text = `The set-up \`${setup}\` ${describeEnd(result)}.\n${output}`.trim();
+  if (!result.worksOnBase)
+    throw new Blocked(text, 'Mend the machine, or "setup" in constellation.json, then run the same command again.');
+  updateNotes(folder, { setupFailure: { attempt, text } });
 }

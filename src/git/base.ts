@@ -1,7 +1,11 @@
 import { InputError } from '../system/errors.ts';
+import { changedFiles, touchedPaths } from './diffs.ts';
 import { git, isAncestor, looseCommit, resolveCommit, tryGit } from './git.ts';
 
 const USUAL_BASES = ['main', 'master', 'trunk', 'develop'];
+/** Bounds on the search for the commit in which a change was squashed. */
+const MOST_PATHS = 50;
+const MOST_LANDINGS = 30;
 
 /** The remote's default branch, a usual name, or else the branch that is checked out. */
 export async function detectBase(root: string): Promise<string> {
@@ -61,9 +65,17 @@ export async function holdsChange(root: string, base: string, head: string): Pro
   for (const candidate of [squashed, head]) {
     if (!/^\+/m.test(await git(root, ['cherry', base, candidate]))) return true;
   }
-  // A squash onto a base that had moved nearby has another patch, but merging it again changes nothing.
-  const merged = await tryGit(root, ['merge-tree', '--write-tree', base, head]);
-  return merged.exitCode === 0 && merged.stdout === (await git(root, ['rev-parse', `${base}^{tree}`]));
+  // A squash onto a base that had moved nearby has another patch, but merging again there changes nothing.
+  const files = touchedPaths(await changedFiles(root, fork.stdout, head)).slice(0, MOST_PATHS);
+  const range = [`--max-count=${MOST_LANDINGS}`, `${fork.stdout}..${base}`, '--', ...files];
+  const listed = await git(root, ['log', '--no-show-signature', '--format=%H %T', ...range], {
+    env: { GIT_LITERAL_PATHSPECS: '1' },
+  });
+  for (const [, landing = '', tree] of listed.matchAll(/^(\w+) (\w+)$/gm)) {
+    const merged = await tryGit(root, ['merge-tree', '--write-tree', landing, head]);
+    if (merged.exitCode === 0 && merged.stdout === tree) return true;
+  }
+  return false;
 }
 
 export function noCommits(): InputError {

@@ -1,18 +1,9 @@
-import { existsSync } from 'node:fs';
-import { stripVTControlCharacters } from 'node:util';
-import { execa } from 'execa';
 import * as z from 'zod';
 import { Blocked } from '../system/errors.ts';
+import { gh, isRefusal, parseAnswer, type Target, unreadableAnswer } from './gh.ts';
+import { accessHint } from './gh-hints.ts';
 
 export { githubRepository } from './github-remote.ts';
-
-interface Target {
-  /** `HOST/OWNER/NAME` */
-  repository: string;
-  cwd: string;
-  /** For each call of gh. */
-  deadlineMs?: number;
-}
 
 export interface PullRequestInput extends Target {
   base: string;
@@ -28,26 +19,11 @@ export interface PullRequest {
   draft: boolean;
 }
 
-const DEADLINE_MS = 30_000;
 const MAX_TITLE_LENGTH = 256;
-const MAX_CAUSE_LENGTH = 500;
-const EXIT_NOT_LOGGED_IN = 4;
 
 const ALREADY_EXISTS = /pull request.* already exists/i;
 const NO_DRAFTS = /draft.* not supported/i;
 const RETIRED_PROJECTS = /Projects \(classic\)/i;
-
-/** Overrides whatever would make gh ask, page, or decorate the output that we parse. */
-const PLAIN_OUTPUT = {
-  GH_PROMPT_DISABLED: '1',
-  GH_NO_UPDATE_NOTIFIER: '1',
-  GH_NO_EXTENSION_UPDATE_NOTIFIER: '1',
-  GH_PAGER: 'cat',
-  GH_FORCE_TTY: '',
-  GH_DEBUG: '0',
-  CLICOLOR_FORCE: '0',
-  NO_COLOR: '1',
-};
 
 const listedSchema = z.array(
   z.object({
@@ -156,94 +132,4 @@ function titleFor(input: PullRequestInput, isDraft: boolean): string {
 
 function ghPr(target: Target, args: string[], stdin?: string): Promise<string> {
   return gh(target, ['pr', ...args, `--repo=${target.repository}`], stdin);
-}
-
-async function gh({ repository, cwd, deadlineMs = DEADLINE_MS }: Target, args: string[], stdin = ''): Promise<string> {
-  if (!existsSync(cwd)) throw new Blocked(`gh cannot run in ${cwd}: it is gone.`, 'Run `constellation doctor`.');
-
-  const child = execa('gh', args, { cwd, env: PLAIN_OUTPUT, input: stdin, reject: false });
-  let late = false;
-  const deadline = setTimeout(() => {
-    late = true;
-    child.kill('SIGKILL');
-    // execa's own timeout would go on waiting for pipes that the child of a wrapper script holds open.
-    for (const pipe of child.stdio) pipe?.destroy();
-  }, deadlineMs);
-  const result = await child;
-  clearTimeout(deadline);
-  if (!result.failed) return result.stdout;
-
-  const command = `gh ${args[0]} ${args[1]}`;
-  if (result.code === 'ENOENT') {
-    throw new Blocked(
-      'The GitHub CLI (gh) is not installed, or not on PATH.',
-      `Install it from https://cli.github.com, then run \`${loginCommand(repository)}\`.`,
-    );
-  }
-  if (late) throw new Blocked(`${command} gave no answer within ${deadlineMs / 1000} s.`, networkHint(repository));
-  if (result.exitCode === EXIT_NOT_LOGGED_IN) throw new Blocked('gh is not logged in.', loginHint(repository));
-  // Not execa's message, which quotes the title: untrusted text must not decide how a failure is read.
-  const cause = oneLine(result.stderr ?? '') || (result.code ?? result.signal ?? `exit code ${result.exitCode}`);
-  throw new Blocked(`${command} failed: ${cause}`, hintFor(cause, repository));
-}
-
-function isRefusal(error: unknown, cause: RegExp): boolean {
-  return error instanceof Blocked && cause.test(error.message);
-}
-
-function parseAnswer<T>(schema: z.ZodType<T>, answer: string): T {
-  try {
-    return schema.parse(JSON.parse(answer));
-  } catch {
-    throw unreadableAnswer(answer);
-  }
-}
-
-function unreadableAnswer(answer: string): Blocked {
-  return new Blocked(
-    `gh gave an answer that cannot be read: ${oneLine(answer) || 'it was empty'}`,
-    'Check that `gh --version` shows the GitHub CLI, 2.23 or later, then try again.',
-  );
-}
-
-function oneLine(output: string): string {
-  const line = stripVTControlCharacters(output)
-    .replace(/^Warning: \d+ uncommitted changes?$/m, '')
-    .replace(/[\p{Cc}\s]+/gu, ' ');
-  return line.trim().slice(0, MAX_CAUSE_LENGTH);
-}
-
-function hintFor(cause: string, repository: string): string {
-  if (/rate limit|submitted too quickly/i.test(cause)) return "Wait for GitHub's rate limit to reset, then try again.";
-  if (/HTTP 401|bad credentials/i.test(cause)) return loginHint(repository);
-  if (/HTTP 40[34]|not accessible|resolve to a Repository|permission|collaborator|scope|SAML/i.test(cause)) {
-    return accessHint(repository);
-  }
-  if (/HTTP 5\d\d|connect|dial tcp|timeout|EOF|x509|tls:/.test(cause)) return networkHint(repository);
-  if (/no commits between|must be a branch/i.test(cause)) {
-    return `Check that ${repository} has the base branch and the task's branch, and that they differ. Then try again.`;
-  }
-  if (/body is too long/i.test(cause)) return "Shorten the task's description or criteria, then try again.";
-  if (/unknown (flag|command|JSON field)/i.test(cause)) return 'Upgrade gh to 2.23 or later, then try again.';
-  return `Check \`gh auth status\` and \`gh pr list --repo ${repository}\`, then try again.`;
-}
-
-function loginHint(repository: string): string {
-  return `Run \`${loginCommand(repository)}\`, or set a valid GH_TOKEN (GH_ENTERPRISE_TOKEN for your own server).`;
-}
-
-function accessHint(repository: string): string {
-  return `Check the remote's URL, and use an account with write access to ${repository}: \`${loginCommand(repository)}\`.`;
-}
-
-function networkHint(repository: string): string {
-  return `Check that ${hostOf(repository)} is up and that your network or proxy reaches it, then try again.`;
-}
-
-function loginCommand(repository: string): string {
-  return `gh auth login --hostname ${hostOf(repository)}`;
-}
-
-function hostOf(repository: string): string {
-  return repository.slice(0, repository.indexOf('/'));
 }

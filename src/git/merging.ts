@@ -1,35 +1,71 @@
-import { existsSync } from 'node:fs';
-import { readIfPresent } from '../system/files.ts';
+import { rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { asideRef, keepIndex } from './aside.ts';
+import { listFiles } from './diffs.ts';
 import { git, gitEntries, gitFailure, tryGitAsAuthor } from './git.ts';
-import { contentHash } from './status.ts';
-import { clearGitLocks, gitFile, readNotes, writeNotes } from './worktrees.ts';
+import { stage } from './staging.ts';
+import { contentHash, readStatus } from './status.ts';
+import { clearGitLocks, isMerging, readNotes, updateNotes, type Worktree } from './worktrees.ts';
 
-const SIGNATURE = 'Merged by Constellation.';
+// Spelled out, so that the user's merge settings change nothing.
+const MERGE = [
+  'merge',
+  '--commit',
+  '--no-squash',
+  '--no-edit',
+  '--no-verify-signatures',
+  '--no-autostash',
+  '--no-rerere-autoupdate',
+];
 
 /** Merges a commit into the worktree's branch. On a conflict it changes nothing, and returns the files. */
-export async function merge(folder: string, commit: string, subject: string): Promise<string[]> {
-  clearGitLocks(folder);
-  // One that we were killed in the middle of; a person's merge is left for git to refuse.
-  if (isMerging(folder) && readIfPresent(gitFile(folder, 'MERGE_MSG'))?.includes(SIGNATURE)) await abort(folder);
-  const conflicts = await beginMerge(folder, commit, subject);
-  if (conflicts.length > 0) await abort(folder);
-  return conflicts;
+export function merge(worktree: Worktree, commit: string, subject: string): Promise<string[]> {
+  return noted(worktree, async () => {
+    const conflicts = await tryMerge(worktree.folder, commit, subject);
+    if (conflicts.length > 0) await git(worktree.folder, ['merge', '--abort']);
+    return conflicts;
+  });
 }
 
 /** As `merge`, but a conflict stays in the worktree, with its markers, for an agent to resolve. */
-export async function beginMerge(folder: string, commit: string, subject: string): Promise<string[]> {
-  await undoSetupChanges(folder);
-  const args = [
-    'merge',
-    '--ff',
-    '--commit',
-    '--no-squash',
-    '--no-edit',
-    '--no-verify-signatures',
-    '-m',
-    `${subject}\n\n${SIGNATURE}`,
-    commit,
-  ];
+export function beginMerge(worktree: Worktree, commit: string, subject: string): Promise<string[]> {
+  return noted(worktree, () => tryMerge(worktree.folder, commit, subject));
+}
+
+/** Makes a commit part of the branch's history again without changing any file, so that a push need not be forced. */
+export function keepInHistory(worktree: Worktree, commit: string): Promise<void> {
+  const args = [...MERGE, '--strategy=ours', '--no-ff', '-m', 'Keep the commits that were already pushed', commit];
+  return noted(worktree, async () => {
+    const result = await tryGitAsAuthor(worktree.folder, args);
+    if (result.exitCode !== 0) throw gitFailure(worktree.folder, args, result);
+  });
+}
+
+/** A merge that was killed leaves files that would stop the next. They are set aside: a person may have added to them. */
+export async function undoKilledMerge(worktree: Worktree): Promise<void> {
+  const { folder, branch } = worktree;
+  if (!readNotes(folder).merging) return;
+  const ref = asideRef(`${basename(branch)}.merge`);
+  clearGitLocks(folder, [`refs/heads/${branch}`, ref]);
+  if (await stage(worktree, await readStatus(folder))) await keepIndex(worktree, ref, 'a merge that was killed');
+  await git(folder, ['reset', '--hard', '--quiet']);
+  updateNotes(folder, { merging: undefined });
+}
+
+async function noted<Result>({ folder, branch }: Worktree, work: () => Promise<Result>): Promise<Result> {
+  clearGitLocks(folder, [`refs/heads/${branch}`]);
+  updateNotes(folder, { merging: true });
+  try {
+    return await work();
+  } finally {
+    updateNotes(folder, { merging: undefined });
+  }
+}
+
+async function tryMerge(folder: string, commit: string, subject: string): Promise<string[]> {
+  await clearSetupOutput(folder, commit);
+  const args = [...MERGE, '--ff', '-m', subject, commit];
+  // A person's own merge is left for git to refuse.
   const wasMerging = isMerging(folder);
   const result = await tryGitAsAuthor(folder, args);
   if (result.exitCode === 0) return [];
@@ -38,34 +74,16 @@ export async function beginMerge(folder: string, commit: string, subject: string
   return conflicts;
 }
 
-/** Makes a commit part of the branch's history again without changing any file, so that a push need not be forced. */
-export async function keepInHistory(folder: string, commit: string): Promise<void> {
-  const args = [
-    'merge',
-    '--strategy=ours',
-    '--no-ff',
-    '--no-edit',
-    '-m',
-    'Keep the commits that were already pushed',
-    commit,
-  ];
-  const result = await tryGitAsAuthor(folder, args);
-  if (result.exitCode !== 0) throw gitFailure(folder, args, result);
-}
-
-export function isMerging(folder: string): boolean {
-  return existsSync(gitFile(folder, 'MERGE_HEAD'));
-}
-
-function abort(folder: string): Promise<string> {
-  return git(folder, ['merge', '--abort']);
-}
-
-/** A lock file that the set-up rewrote would make git refuse the merge. */
-async function undoSetupChanges(folder: string): Promise<void> {
-  const { changed = {}, ...notes } = readNotes(folder);
-  const untouched = Object.keys(changed).filter((path) => changed[path] === contentHash(folder, path));
-  if (untouched.length === 0) return;
-  await git(folder, ['checkout-index', '--force', '-z', '--stdin'], { input: untouched.join('\0') });
-  writeNotes(folder, notes);
+/** A lock file that the set-up rewrote, or made where the commit has one, would make git refuse the merge. */
+async function clearSetupOutput(folder: string, commit: string): Promise<void> {
+  const { changed = {}, made = [] } = readNotes(folder);
+  const rewritten = Object.keys(changed).filter((path) => changed[path] === contentHash(folder, path));
+  const incoming = new Set(made.length > 0 ? await listFiles(folder, commit) : []);
+  const tracked = new Set(made.some((path) => incoming.has(path)) ? await listFiles(folder, 'HEAD') : []);
+  const inTheWay = made.filter((path) => incoming.has(path) && !tracked.has(path));
+  if (rewritten.length + inTheWay.length === 0) return;
+  if (rewritten.length > 0)
+    await git(folder, ['checkout-index', '--force', '--index', '-z', '--stdin'], { input: rewritten.join('\0') });
+  for (const path of inTheWay) rmSync(join(folder, path), { force: true });
+  updateNotes(folder, { setupKey: undefined, changed: undefined, made: made.filter((path) => !incoming.has(path)) });
 }

@@ -1,11 +1,11 @@
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Place } from '../store/locate.ts';
 import type { Settings } from '../store/settings.ts';
 import { hash } from '../system/hash.ts';
 import { gitEntries } from './git.ts';
-import { contentHash, readStatus } from './status.ts';
-import { readNotes, writeNotes } from './worktrees.ts';
+import { type Change, contentHash, readStatus, sortChanges } from './status.ts';
+import { readNotes, updateNotes } from './worktrees.ts';
 
 const MANIFEST =
   /(^|\/)(package\.json|[\w.-]*lock[\w.-]*\.(json|yaml)|[\w.-]+\.lockb?|npm-shrinkwrap\.json|pnpm-workspace\.yaml|\.(npm|yarn)rc(\.yml)?|pyproject\.toml|setup\.(py|cfg)|[\w.-]*requirements[\w./-]*\.txt|Pipfile|go\.(mod|sum|work)|Cargo\.toml|pom\.xml|Gemfile|patches\/.*|[\w.-]+\.prisma)$/;
@@ -27,19 +27,30 @@ export async function setupKey(folder: string, setup: string): Promise<string> {
   return hash([setup, entries.filter((entry) => MANIFEST.test(entry.slice(entry.indexOf('\t') + 1)))]);
 }
 
+/** Whether this set-up has run in the worktree, and nothing such as `git clean` has removed its output since. */
+export function isSetUp(folder: string, key: string): boolean {
+  const { setupKey, installed = [] } = readNotes(folder);
+  return setupKey === key && installed.every((name) => existsSync(join(folder, name)));
+}
+
 /** Runs an agent's set-up, and notes what it leaves behind so that this is not taken for the agent's work. */
 export async function noteSetupOutput<Result>(folder: string, setUp: () => Promise<Result>): Promise<Result> {
+  const unaccounted = async (): Promise<Change[]> => sortChanges(folder, (await readStatus(folder)).changes, []).work;
   const notes = readNotes(folder);
   // Noted first: were we killed during the set-up, its half-made output would pass for work that was there before.
-  const before = notes.beforeSetup ?? (await readStatus(folder, 'normal')).changes.map(({ path }) => path);
-  writeNotes(folder, { ...notes, beforeSetup: before });
+  const before = notes.beforeSetup ?? (await unaccounted()).map(({ path }) => path);
+  updateNotes(folder, { setupKey: undefined, setupFailure: undefined, beforeSetup: before });
+  const oldEntries = readdirSync(folder).filter((name) => !notes.installed?.includes(name));
   const result = await setUp();
-  const output = (await readStatus(folder, 'normal')).changes.filter(({ path }) => !before.includes(path));
+  const output = (await unaccounted()).filter(({ path }) => !before.includes(path));
+  // File by file, since an agent may put its own work into a folder that the set-up made.
   const made = output.filter(({ kind }) => kind === 'untracked').map(({ path }) => path);
   const changed = output.filter(({ kind }) => kind === 'tracked').map(({ path }) => [path, contentHash(folder, path)]);
-  writeNotes(folder, {
+  updateNotes(folder, {
+    beforeSetup: undefined,
     made: [...(notes.made ?? []), ...made],
     changed: { ...notes.changed, ...Object.fromEntries(changed) },
+    installed: readdirSync(folder).filter((name) => !oldEntries.includes(name)),
   });
   return result;
 }

@@ -1,31 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
+import { lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  type GitOptions,
-  git,
-  gitFailure,
-  isAncestor,
-  looseCommit,
-  resolveCommit,
-  tryGit,
-  tryGitAsAuthor,
-} from './git.ts';
-import { beginMerge, isMerging } from './merging.ts';
-import { type Change, readStatus, type Status, sortChanges } from './status.ts';
-import { clearGitLocks, gitFile } from './worktrees.ts';
-
-/** A worktree that an agent has finished with. */
-export interface Desk {
-  folder: string;
-  branch: string;
-  /** Where the branch stood when the agent began. */
-  since: string;
-  /** Paths and globs that are never committed. */
-  leftOut: string[];
-  /** Where to keep commits that would otherwise be lost. */
-  asideRef: string;
-}
+import type { Desk } from './aside.ts';
+import { git, gitFailure, isAncestor, looseCommit, resolveCommit, tryGitAsAuthor } from './git.ts';
+import { beginMerge } from './merging.ts';
+import { stage } from './staging.ts';
+import { NO_COMMIT, readStatus, type Status, sortChanges } from './status.ts';
+import { clearGitLocks, gitFile, isMerging, isRebasing } from './worktrees.ts';
 
 export interface Saved {
   head: string;
@@ -35,53 +16,27 @@ export interface Saved {
 
 /** Commits what the agent left and brings it onto the branch, from wherever the agent left HEAD. */
 export async function saveWork(desk: Desk, message: string, conflicted: string[]): Promise<Saved> {
-  const { folder, branch, since } = desk;
-  clearGitLocks(folder);
+  const { folder, branch, since, asideRef } = desk;
+  clearGitLocks(folder, [`refs/heads/${branch}`, asideRef, `${asideRef}-before`]);
   const status = await readStatus(folder);
   const suspects = [...conflicted, ...status.changes.filter(({ kind }) => kind === 'unmerged').map(({ path }) => path)];
   const unresolved = [...new Set(suspects)].filter((path) => hasMarkers(join(folder, path)));
   if (unresolved.length > 0) return { head: since, unresolved };
-
-  let { head } = status;
-  if ((await stage(desk, status)) || isMerging(folder)) head = await commit(folder, message);
-  if (status.branch !== branch) {
-    await git(folder, ['update-ref', desk.asideRef, head]);
-    if (['rebase-merge', 'rebase-apply'].some((name) => existsSync(gitFile(folder, name))))
-      await tryGit(folder, ['rebase', '--quit']);
-    await git(folder, [
-      'checkout',
-      '--force',
-      '-B',
-      branch,
-      (await resolveCommit(folder, `refs/heads/${branch}`)) ?? since,
-    ]);
-    const conflicts = await beginMerge(folder, head, `Bring stray commits onto ${branch}`);
-    if (conflicts.length > 0) return { head: since, unresolved: conflicts };
-    head = await git(folder, ['rev-parse', 'HEAD']);
+  if (isRebasing(folder)) {
+    await continueRebase(desk, status);
+    return saveWork(desk, message, conflicted);
   }
-  // The agent rewrote history, so the commits before its run are kept where they can be found.
-  if (!(await isAncestor(folder, since, head))) await git(folder, ['update-ref', `${desk.asideRef}-before`, since]);
-  return { head, unresolved: [] };
-}
 
-/** Puts the worktree back as it was, and keeps any change under `asideRef`. Returns whether there was one. */
-export async function setAside(desk: Desk): Promise<boolean> {
-  const { folder, branch, since, asideRef } = desk;
-  clearGitLocks(folder);
-  const status = await readStatus(folder);
-  const staged = await stage(desk, status);
-  if (!staged && status.head === since && status.branch === branch) return false;
-  const others = await Promise.all([`refs/heads/${branch}`, asideRef].map((ref) => resolveCommit(folder, ref)));
-  const parents = [status.head, ...others.filter((commit) => commit !== null)];
-  const kept = await looseCommit(
-    folder,
-    await git(folder, ['write-tree']),
-    parents,
-    'Set aside: changes of a read-only run',
-  );
-  await git(folder, ['update-ref', asideRef, kept]);
-  await git(folder, ['checkout', '--force', '-B', branch, since]);
-  return true;
+  const hasStrayed = status.branch !== branch || status.head === NO_COMMIT;
+  let head = status.head === NO_COMMIT ? since : status.head;
+  // The branch that the agent switched to may be the user's, and must not get our commit.
+  if (hasStrayed) await git(folder, ['update-ref', '--no-deref', 'HEAD', head]);
+  const staged = await stage(desk, hasStrayed ? await readStatus(folder) : status);
+  if (staged || isMerging(folder)) head = await commit(folder, message);
+  if (hasStrayed) return bringOntoBranch(desk, head);
+  // The agent rewrote history, so the commits before its run are kept where they can be found.
+  if (!(await isAncestor(folder, since, head))) await git(folder, ['update-ref', `${asideRef}-before`, since]);
+  return { head, unresolved: [] };
 }
 
 /** A commit of the worktree as it stands, made without touching its index or its branch. */
@@ -100,23 +55,25 @@ export async function snapshot(desk: Pick<Desk, 'folder' | 'leftOut'>): Promise<
   }
 }
 
-/** Returns whether there was any work to stage. */
-async function stage(
-  { folder, leftOut }: Pick<Desk, 'folder' | 'leftOut'>,
-  status: Status,
-  options: GitOptions = {},
-): Promise<boolean> {
-  const { work, other } = sortChanges(folder, status.changes, leftOut);
-  const update = async (flags: string[], changes: Change[]): Promise<void> => {
-    const input = changes.map(({ path }) => `${path}\0`).join('');
-    if (input) await git(folder, ['update-index', ...flags, '-z', '--stdin'], { ...options, input });
-  };
-  await update(
-    ['--force-remove'],
-    other.filter(({ kind }) => kind === 'staged-new'),
-  );
-  await update(['--add', '--remove', '--replace'], work);
-  return work.length > 0;
+/** HEAD is detached at `stray` until the branch can move forward to it, so a crash on the way loses neither. */
+async function bringOntoBranch(desk: Desk, stray: string): Promise<Saved> {
+  const { folder, branch, since } = desk;
+  await git(folder, ['update-ref', desk.asideRef, stray]);
+  const tip = (await resolveCommit(folder, `refs/heads/${branch}`)) ?? since;
+  const unresolved = await beginMerge(desk, tip, `Bring stray commits onto ${branch}`);
+  if (unresolved.length > 0) return { head: tip, unresolved };
+  await git(folder, ['checkout', '-B', branch]);
+  return { head: await git(folder, ['rev-parse', 'HEAD']), unresolved };
+}
+
+/** Takes a half-done rebase to its next stop. One that gets nowhere is left, and its commits count as strays. */
+async function continueRebase(desk: Desk, status: Status): Promise<void> {
+  const { folder } = desk;
+  await stage(desk, status);
+  await tryGitAsAuthor(folder, ['rebase', '--continue'], { env: { GIT_EDITOR: 'true' } });
+  const { head, changes } = await readStatus(folder);
+  const hasAdvanced = head !== status.head || changes.some(({ kind }) => kind === 'unmerged');
+  if (isRebasing(folder) && !hasAdvanced) await git(folder, ['rebase', '--quit']);
 }
 
 async function commit(folder: string, message: string): Promise<string> {

@@ -17,6 +17,9 @@ export interface Status {
   changes: Change[];
 }
 
+/** The `head` of a branch that has no commit yet. */
+export const NO_COMMIT = '(initial)';
+
 /** Nobody means to commit these, whatever `.gitignore` says. */
 const INSTALLED =
   /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.venv|\.nyc_output)\/|(^|\/)(\.coverage|coverage\/tmp\/.*)$/;
@@ -24,17 +27,19 @@ const INSTALLED =
 /** The number of fields before the path, for each kind of line that git prints. */
 const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1 };
 
-export async function readStatus(folder: string, untracked: 'all' | 'normal' = 'all'): Promise<Status> {
+/** Changes inside a submodule cannot be committed from here, and count only with `inSubmodules`. */
+export async function readStatus(folder: string, inSubmodules = false): Promise<Status> {
   const args = [
     'status',
     '--porcelain=v2',
     '--branch',
     '--no-ahead-behind',
     '--no-renames',
-    '--ignore-submodules=dirty',
+    `--ignore-submodules=${inSubmodules ? 'none' : 'dirty'}`,
+    '--untracked-files=all',
     '-z',
   ];
-  const entries = await gitEntries(folder, [...args, `--untracked-files=${untracked}`]);
+  const entries = await gitEntries(folder, args);
   const header = (name: string): string =>
     entries.find((entry) => entry.startsWith(`# branch.${name} `))?.split(' ')[2] ?? '';
   const changes = entries.filter((entry) => !entry.startsWith('#')).map(readChange);
@@ -45,13 +50,12 @@ export async function readStatus(folder: string, untracked: 'all' | 'normal' = '
 export function sortChanges(folder: string, changes: Change[], leftOut: string[]): { work: Change[]; other: Change[] } {
   const { made = [], changed = {} } = readNotes(folder);
   const isLeftOut = pathMatcher(leftOut);
-  const isMade = (path: string): boolean =>
-    made.some((made) => (made.endsWith('/') ? path.startsWith(made) : path === made));
+  const madeBySetup = new Set(made);
   const isWork = ({ path, kind }: Change): boolean => {
     if (kind === 'unmerged') return true;
     if (isLeftOut(path)) return false;
     if (kind === 'tracked') return !Object.hasOwn(changed, path) || changed[path] !== contentHash(folder, path);
-    return !isMade(path) && !INSTALLED.test(path);
+    return !madeBySetup.has(path) && !INSTALLED.test(path);
   };
   const work = new Set(changes.filter(isWork));
   return { work: [...work], other: changes.filter((change) => !work.has(change)) };

@@ -1,21 +1,36 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { gitFolderOf, isInside, type Place, WORKTREE_NOTES } from '../store/locate.ts';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { findCheckout, gitFolderOf, isInside, type Place, WORKTREE_NOTES } from '../store/locate.ts';
 import { Blocked } from '../system/errors.ts';
-import { readOwnJson, writeDurably } from '../system/files.ts';
+import { readIfPresent, readOwnJson, writeDurably } from '../system/files.ts';
 import { withLock } from '../system/lock.ts';
 import { git, resolveCommit, tryGit } from './git.ts';
+
+export interface Worktree {
+  folder: string;
+  branch: string;
+  /** Paths and globs that are never committed. */
+  leftOut: string[];
+}
 
 /** Kept in the worktree's own git folder. Its presence also shows that the checkout was completed. */
 export interface WorktreeNotes {
   /** Stands for the set-up that has run here. */
   setupKey?: string;
+  /** A set-up that works on the base and failed here, and a key for the commit and line that were tried. */
+  setupFailure?: { attempt: string; text: string };
   /** While a set-up runs: the paths that differed from HEAD before it began. */
   beforeSetup?: string[];
-  /** Untracked files and folders that the set-up made. */
+  /** Untracked files that the set-up made. */
   made?: string[];
   /** Tracked files that the set-up changed, with a hash of what it left. */
   changed?: Record<string, string>;
+  /** What the set-up added at the top of the worktree, ignored or not. */
+  installed?: string[];
+  /** Set while a deleted worktree is being prepared again for its open run. */
+  restoring?: true;
+  /** Set while the board is merging here. */
+  merging?: true;
 }
 
 const TURN_PATIENCE_MS = 600_000;
@@ -24,15 +39,20 @@ const TURN_PATIENCE_MS = 600_000;
 export async function ensureWorktree(place: Place, folder: string, branch: string | null, from: string): Promise<void> {
   if (await isWorktree(place, folder)) return;
   await takeTurn(place, async () => {
-    // A half-made worktree, or the record of a deleted one, would be in the way.
-    await tryGit(place.root, ['worktree', 'remove', '--force', '--force', folder]);
     if (existsSync(folder) && readdirSync(folder).length > 0) {
-      throw new Blocked(`${folder} is in the way: it is not a worktree of this repository.`, 'Move it elsewhere.');
+      throw new Blocked(`${folder} is in the way: it is not a worktree of this board.`, 'Move it elsewhere.');
     }
+    if (await reclaim(place, folder)) return;
+    if (branch) rmSync(join(place.commonDir, `refs/heads/${branch}.lock`), { force: true });
     const exists = branch && (await resolveCommit(place.root, `refs/heads/${branch}`));
     const fresh = branch ? ['-b', branch, folder, from] : ['--detach', folder, from];
-    await git(place.root, ['worktree', 'add', ...(exists ? [folder, branch] : fresh)]);
-    writeNotes(folder, {});
+    writeFileSync(unfinishedMark(place), folder);
+    try {
+      await git(place.root, ['worktree', 'add', ...(exists ? [folder, branch] : fresh)]);
+      writeNotes(folder, {});
+    } finally {
+      removeUnfinished(place);
+    }
   });
 }
 
@@ -49,9 +69,21 @@ export function removeWorktree(place: Place, folder: string): Promise<unknown> {
   return takeTurn(place, () => tryGit(place.root, ['worktree', 'remove', '--force', folder]));
 }
 
-/** For a worktree where nobody else is at work: a git that was killed there leaves its lock behind. */
-export function clearGitLocks(folder: string): void {
-  for (const name of ['index.lock', 'HEAD.lock']) rmSync(gitFile(folder, name), { force: true });
+/** For a worktree, and refs, where nobody else is at work: a git that was killed leaves its locks behind. */
+export function clearGitLocks(folder: string, refs: string[] = []): void {
+  const gitDir = gitFile(folder, '');
+  const commonDir = findCheckout(folder)?.commonDir ?? gitDir;
+  const own = readdirSync(gitDir).filter((name) => name.endsWith('.lock'));
+  const locks = [...own.map((name) => join(gitDir, name)), ...refs.map((ref) => join(commonDir, `${ref}.lock`))];
+  for (const lock of locks.filter(existsSync)) rmSync(lock, { force: true });
+}
+
+export function isMerging(folder: string): boolean {
+  return existsSync(gitFile(folder, 'MERGE_HEAD'));
+}
+
+export function isRebasing(folder: string): boolean {
+  return ['rebase-merge', 'rebase-apply/rebasing'].some((name) => existsSync(gitFile(folder, name)));
 }
 
 export function gitFile(folder: string, name: string): string {
@@ -68,11 +100,58 @@ export function writeNotes(folder: string, notes: WorktreeNotes): void {
   writeDurably(notesFile(folder), JSON.stringify(notes));
 }
 
+export function updateNotes(folder: string, changes: WorktreeNotes): void {
+  writeNotes(folder, { ...readNotes(folder), ...changes });
+}
+
 function notesFile(folder: string): string {
   return gitFile(folder, WORKTREE_NOTES);
 }
 
+/** Fetches the worktree from where a moved repository left it, or else drops git's record of a deleted one. */
+async function reclaim(place: Place, folder: string): Promise<boolean> {
+  for (const record of recordsNamedLike(place, folder).filter(({ isComplete }) => isComplete)) {
+    if (await isWorktree(place, record.folder)) {
+      mkdirSync(dirname(folder), { recursive: true });
+      rmSync(folder, { recursive: true, force: true });
+      await git(place.root, ['worktree', 'move', record.folder, folder]);
+      return true;
+    }
+    rmSync(record.gitDir, { recursive: true });
+  }
+  return false;
+}
+
+/** Only a folder that we marked is removed: it was empty before, and no agent has seen it. */
+function removeUnfinished(place: Place): void {
+  const folder = readIfPresent(unfinishedMark(place))?.toString();
+  const records = folder ? recordsNamedLike(place, folder) : [];
+  if (folder && !records.some(({ isComplete }) => isComplete)) {
+    // By hand, since git cannot remove what it was killed in the middle of making.
+    rmSync(folder, { recursive: true, force: true });
+    for (const record of records) if (!existsSync(record.folder)) rmSync(record.gitDir, { recursive: true });
+  }
+  rmSync(unfinishedMark(place), { force: true });
+}
+
+function recordsNamedLike(place: Place, folder: string): { gitDir: string; folder: string; isComplete: boolean }[] {
+  const home = join(place.commonDir, 'worktrees');
+  return (existsSync(home) ? readdirSync(home) : []).flatMap((name) => {
+    const gitDir = join(home, name);
+    const recorded = dirname(resolve(gitDir, readIfPresent(join(gitDir, 'gitdir'))?.toString().trim() ?? ''));
+    const isComplete = existsSync(join(gitDir, WORKTREE_NOTES));
+    return basename(recorded) === basename(folder) ? [{ gitDir, folder: recorded, isComplete }] : [];
+  });
+}
+
+function unfinishedMark(place: Place): string {
+  return join(place.commonDir, 'constellation', 'unfinished-worktree');
+}
+
 /** Two `git worktree` commands at once race on git's own files. */
 function takeTurn<Result>(place: Place, work: () => Promise<Result>): Promise<Result> {
-  return withLock(join(place.commonDir, 'constellation', 'worktrees.lock'), TURN_PATIENCE_MS, work);
+  return withLock(join(place.commonDir, 'constellation', 'worktrees.lock'), TURN_PATIENCE_MS, () => {
+    removeUnfinished(place);
+    return work();
+  });
 }
