@@ -7,6 +7,9 @@ export interface Conflict {
   tasks: string[];
 }
 
+/** Matching takes longer by a factor with each one. */
+const MOST_WILDCARDS = 4;
+
 /** Whether two claims (paths, folders or globs) may name the same file. In doubt, they do. */
 export function claimsOverlap(first: string, second: string): boolean {
   // Letter case is ignored because it is on macOS and Windows.
@@ -83,8 +86,9 @@ function sharePlace(a: string, b: string): boolean {
   return contains(fixedFolder(a), fixedFolder(b)) || contains(fixedFolder(b), fixedFolder(a));
 }
 
+/** `.github` has none. */
 function extension(claim: string): string | undefined {
-  return /\.\w+$/.exec(claim)?.[0];
+  return /(?<=[^/])\.\w+$/.exec(claim)?.[0];
 }
 
 function extensionsMayMatch(a: string, b: string): boolean {
@@ -94,5 +98,8 @@ function extensionsMayMatch(a: string, b: string): boolean {
 function globMayReach(glob: string, path: string): boolean {
   if (!contains(fixedFolder(glob), path)) return false;
   // A path without an extension may be a folder that holds a match.
-  return !extension(path) || picomatch.isMatch(path, glob.replace(/[[\]()]/g, '\\$&'), { dot: true });
+  if (!extension(path) || glob.split(/\*+/).length > MOST_WILDCARDS + 1) return true;
+  const matches = picomatch(glob.replace(/[[\]()]/g, '\\$&'), { dot: true });
+  // The glob may name a folder that the file is in.
+  return withParents(path).some((place) => matches(place));
 }

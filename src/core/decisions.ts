@@ -72,7 +72,10 @@ export function resume(before: Task, note: string | undefined, cancelled: string
     delete task.cancelledIn;
     delete task.stop;
     task.after &&= task.after.filter((id) => !cancelled.includes(id));
-    if (stop?.secrets) task.acceptedSecrets = [...(task.acceptedSecrets ?? []), ...stop.secrets];
+    // Whoever takes up a cancelled task has not been shown the findings, so the scan must stop it again.
+    if (stop?.secrets && before.state !== 'cancelled') {
+      task.acceptedSecrets = [...(task.acceptedSecrets ?? []), ...stop.secrets];
+    }
     if (stop?.returnTo) {
       enter(task, task, stop.returnTo);
       task.setback = { reason: stop.reason };

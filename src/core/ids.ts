@@ -52,6 +52,10 @@ export function shortRunId(id: string): string {
   return id.slice(id.indexOf('.') + 1);
 }
 
+export function taskOfRun(id: string): string {
+  return id.slice(0, id.indexOf('.'));
+}
+
 export function criterionId(number: number): string {
   return `AC-${String(number).padStart(2, '0')}`;
 }

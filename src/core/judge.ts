@@ -36,7 +36,6 @@ export function judge(task: Task, item: Item, reports: Report[], limits: Limits)
 /** Notes what the verdict claims on the task, and says where it sends the work. */
 function rule(task: Task, item: Item, { run, verdict }: Report): Ruling {
   const agent = displayName(run.agent);
-  if ('changedTests' in verdict) task.changedTests = withDeclarations(task.changedTests, verdict.changedTests);
   switch (verdict.kind) {
     case 'blocked': {
       const reason = `${agent} is blocked on ${item.id}: ${clip(verdict.reason, LONGEST_QUOTE)}`;

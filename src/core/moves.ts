@@ -1,8 +1,8 @@
 import { clip, plural } from './phrases.ts';
-import type { Item, Setback, Stop, Task } from './schema.ts';
+import type { Criterion, Item, Setback, Stop, Task } from './schema.ts';
 import { isSubtask, isUnfinished, newCriterion } from './task.ts';
 import { displayName, type State } from './vocabulary.ts';
-import { currentStage, type Stage, stageFor, statesOf, TRADES } from './workflows.ts';
+import { currentStage, type Stage, stageFor, statesOf, TRADES, type Trade } from './workflows.ts';
 
 // The only functions that change an item's state. They work on a draft that their caller has copied.
 
@@ -46,14 +46,18 @@ export function enter(task: Task, item: Item, state: State): void {
   const trade = TRADES[stage.agents[0]];
   if (trade === 'planner') voidPlan(task);
   if (trade !== 'tester') delete task.approval;
-  if (trade === 'planner' || trade === 'builder') {
-    delete task.recheck;
-    task.criteria = task.criteria.map((criterion) =>
-      trade === 'builder' && criterion.status === 'failed'
-        ? criterion
-        : { ...newCriterion(criterion.id, criterion.text, criterion.kind), given: criterion.given },
-    );
-  }
+  if (trade === 'planner' || trade === 'builder') delete task.recheck;
+  task.criteria = task.criteria.map((criterion) =>
+    isStale(criterion, trade)
+      ? { ...newCriterion(criterion.id, criterion.text, criterion.kind), given: criterion.given }
+      : criterion,
+  );
+}
+
+/** A failure stands while the builder mends it; any other status, until the code may change. */
+function isStale({ status }: Criterion, entering: Trade): boolean {
+  if (entering === 'planner') return true;
+  return entering === (status === 'failed' ? 'reviewer' : 'builder');
 }
 
 /** Spends one of the retries of the stage's agent on this item, or stops the task where none is left. */
@@ -77,6 +81,7 @@ export function hasRetryLeft(item: Item, stage: Stage, limits: Limits): boolean 
 
 /** Several subtasks may stop before anyone looks, so the reasons add up. */
 export function halt(task: Task, stop: Stop): void {
+  if (task.stop?.reason === stop.reason) return;
   task.stop = task.stop ? { ...task.stop, ...stop, reason: `${task.stop.reason}\n${stop.reason}` } : stop;
 }
 

@@ -1,7 +1,8 @@
+import { usdSpent } from './budget.ts';
 import type { Limits } from './moves.ts';
 import { workableSubtasks } from './schedule.ts';
 import type { Item, Run, Stop, Task } from './schema.ts';
-import { isUnfinished, openRuns, spending } from './task.ts';
+import { isUnfinished, openRuns } from './task.ts';
 import { type Agent, type Duty, MODELS, type Model } from './vocabulary.ts';
 import { currentStage } from './workflows.ts';
 
@@ -72,7 +73,7 @@ function runsLeft(task: Task, limits: Limits): number {
 
 function reachedCap(task: Task, limits: Limits): string | null {
   if (runsLeft(task, limits) <= 0) return `${task.id} has reached its cap of ${limits.runs} runs (limits.runs).`;
-  const usd = spending(task).usd - (task.spentBefore?.usd ?? 0);
+  const usd = usdSpent(task);
   return usd >= limits.usd
     ? `${task.id} has cost $${usd.toFixed(2)}, and its cap is $${limits.usd} (limits.usd).`
     : null;

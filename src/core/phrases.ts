@@ -10,5 +10,10 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
-  return `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+  return `${head(text, length - 1)}…`;
+}
+
+/** The beginning of a text, with no character cut in half. */
+export function head(text: string, length: number): string {
+  return text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '');
 }

@@ -1,10 +1,9 @@
+import { addUsage, type Usage } from './budget.ts';
 import { halt } from './moves.ts';
 import type { Run, Task } from './schema.ts';
 import { endRun } from './task.ts';
 import { type Verdict, verdictWord } from './verdict.ts';
 import { displayName } from './vocabulary.ts';
-
-export type Usage = Pick<Run, 'tokens' | 'costUsd'>;
 
 const MOST_PARSE_ERRORS = 3;
 
@@ -16,13 +15,16 @@ export function acceptReport(
   now: string,
 ): Task {
   return withOpenRun(before, runId, (run) => {
-    Object.assign(run, report.usage, { verdict: verdictWord(report.verdict), digest: report.digest });
+    addUsage(run, report.usage);
+    run.verdict = verdictWord(report.verdict);
+    run.digest = report.digest;
     endRun(run, now);
   });
 }
 
-export function countParseError(before: Task, runId: string, error: string, now: string): Task {
+export function countParseError(before: Task, runId: string, error: string, now: string, usage: Usage = {}): Task {
   return withOpenRun(before, runId, (run, task) => {
+    addUsage(run, usage);
     run.parseErrors = (run.parseErrors ?? 0) + 1;
     if (run.parseErrors < MOST_PARSE_ERRORS) return;
     endRun(run, now);

@@ -1,7 +1,7 @@
 import { InputError } from '../system/errors.ts';
 import { criterionId, subtaskId } from './ids.ts';
 import type { Board, Criterion, Item, Run, Subtask, Task } from './schema.ts';
-import type { Priority, WorkflowName } from './vocabulary.ts';
+import { PRIORITIES, type Priority, type WorkflowName } from './vocabulary.ts';
 
 export interface TaskDraft {
   title: string;
@@ -62,6 +62,11 @@ export function isSubtask(item: Item): item is Subtask {
 
 export function isUnfinished(item: Item): boolean {
   return item.state !== 'done' && item.state !== 'cancelled';
+}
+
+/** For a stable sort: the most urgent first, and otherwise as they stand. */
+export function byUrgency(a: Task, b: Task): number {
+  return PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority);
 }
 
 export function openRuns(task: Task, item?: Item): Run[] {

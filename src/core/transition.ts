@@ -1,4 +1,4 @@
-import { judge } from './judge.ts';
+import { judge, withDeclarations } from './judge.ts';
 import { enter, halt, hasRetryLeft, type Limits, leave, proceed, protectTesterWork, sendBack } from './moves.ts';
 import { some } from './phrases.ts';
 import type { Criterion, Item, PullRequest, Run, Stop, Task } from './schema.ts';
@@ -18,7 +18,7 @@ export interface Measurement {
   commit: string;
   evidence: string;
   /** `author` is whoever worked last. A `weak` proof is sent back only once. */
-  fault?: { of: 'builder' | 'author'; reason: string; weak?: boolean };
+  fault?: { of: 'builder' | 'author'; reason: string; weak?: boolean; alsoWeak?: boolean };
   criteria?: Pick<Criterion, 'id' | 'status' | 'tests' | 'why'>[];
   flaky: string[];
   /** Files other than tests that changed after the approval. */
@@ -103,6 +103,9 @@ function settle(task: Task, item: Item, event: Extract<Event, { kind: 'collected
   });
   const agents = currentStage(task, item)?.agents;
   if (!agents?.every((agent) => reports.some(({ run }) => run.agent === agent))) return;
+  for (const { verdict } of reports) {
+    if ('changedTests' in verdict) task.changedTests = withDeclarations(task.changedTests, verdict.changedTests);
+  }
   const givesUp = reports.some(({ verdict }) => verdict.kind === 'blocked');
   if (event.conflict && !givesUp) returnConflict(task, item, event.conflict, limits);
   else judge(task, item, reports, limits);
@@ -125,7 +128,7 @@ function weigh(task: Task, item: Item, measurement: Measurement, limits: Limits)
   const own = currentStage(task, item) ?? stagesOf(task, item)[0];
   const tolerated = fault?.weak && (task.weakProofRetried || !hasRetryLeft(item, own, limits));
   if (fault && !tolerated) {
-    if (fault.weak) task.weakProofRetried = true;
+    if (fault.weak || fault.alsoWeak) task.weakProofRetried = true;
     const stage = fault.of === 'builder' ? stageFor('builder', task, item) : own;
     sendBack(task, item, stage, { reason: fault.reason, evidence }, limits);
   } else if (

@@ -1,12 +1,17 @@
-import { verdictFences } from './blocks.ts';
+import { taskOfRun } from '../core/ids.ts';
+import { head } from '../core/phrases.ts';
+import { decidingFence, verdictFences } from './blocks.ts';
 import { isKeySection, isSpec, type Outline, outline, type Section } from './markdown.ts';
 
 const SHORT_ENOUGH = 1500;
-const PASS_THROUGH = /<!--\s*(\/?)\s*PASS-THROUGH\s*-->/gi;
+const PASS_THROUGH = /<!--\s*(\/\s*)?PASS-THROUGH\s*-->/gi;
+/** A line or two beside a block, such as an apology, make no report. */
+const MERE_REMARK = 300;
 
 /** The body of the report's Technical Spec section; empty where it has none. */
 export function technicalSpec(report: string): string {
-  return sectionBody(outline(report), isSpec);
+  const body = sectionBody(outline(report), isSpec);
+  return /[\p{L}\p{N}]/u.test(body) ? body : '';
 }
 
 /** The body of the report's Summary section or, without one, its first paragraph. */
@@ -24,17 +29,17 @@ export function summary(report: string): string {
   );
 }
 
-/** Keeps the report's opening, its key sections, its verdict block and what is marked PASS-THROUGH. */
-export function shorten(report: string, wholeReportFile: string): string {
+/**
+ * Keeps the report's opening, its key sections, its verdict block and what is marked PASS-THROUGH.
+ * `run` wrote the report, and tells its block from those that it quotes.
+ */
+export function shorten(report: string, wholeReportFile: string, run?: string): string {
   if (report.length <= SHORT_ENOUGH) return report.trim();
   const document = outline(report);
   const { lines } = document;
   const kept = lines.map(() => false);
-  const spans = [
-    ...document.sections.filter(isKeySection),
-    ...verdictFences(document).slice(-1),
-    ...passThrough(lines),
-  ];
+  const block = run ? decidingFence(document, taskOfRun(run), run) : verdictFences(document).at(-1);
+  const spans = [...document.sections.filter(isKeySection), ...(block ? [block] : []), ...passThrough(lines)];
   for (const { start, end } of spans) kept.fill(true, start, end);
 
   let room = SHORT_ENOUGH;
@@ -43,7 +48,7 @@ export function shorten(report: string, wholeReportFile: string): string {
   for (const [index, line] of lines.entries()) {
     const fits = kept[index] || line.length < room;
     if (fits) result.push(line);
-    else if (!skipping) result.push(`${line.slice(0, Math.max(0, room))}[…]`);
+    else if (!skipping) result.push(`${head(line, Math.max(0, room))}[…]`);
     if (!kept[index]) room -= line.length + 1;
     skipping = !fits;
   }
@@ -53,10 +58,10 @@ export function shorten(report: string, wholeReportFile: string): string {
 
 /** An agent that is asked for its block alone sends just that, so the prose of its first try is put back before it. */
 export function withDraft(report: string, draft = ''): string {
-  const earlier = draft && prose(draft);
-  return earlier && earlier.length > prose(report).length && !technicalSpec(report)
-    ? `${earlier}\n\n${report}`
-    : report;
+  if (!draft || technicalSpec(report)) return report;
+  const [earlier, own] = [prose(draft), prose(report)];
+  const addsSomething = technicalSpec(earlier) || (own.length < MERE_REMARK && earlier.length > own.length);
+  return addsSomething ? `${earlier}\n\n${report}` : report;
 }
 
 function prose(report: string): string {

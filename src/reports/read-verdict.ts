@@ -1,11 +1,10 @@
-import { parseDocument } from 'yaml';
 import { clip, some } from '../core/phrases.ts';
 import type { Verdict } from '../core/verdict.ts';
 import type { Trade } from '../core/workflows.ts';
-import { errorMessage } from '../system/errors.ts';
 import { decidingFence, namedRuns } from './blocks.ts';
 import { summary, technicalSpec, withDraft } from './excerpts.ts';
 import { outline } from './markdown.ts';
+import { parseBlock } from './parse-block.ts';
 import { BLOCKED_SHAPE, SHAPES } from './shapes.ts';
 
 export const STATED_VERDICTS = ['COMPLETE', 'FAILED', 'BLOCKED'] as const;
@@ -25,9 +24,6 @@ export interface Expectation {
 
 export type Reading = { verdict: Verdict } | { error: string };
 
-const LONGEST_BLOCK = 200_000;
-const DEEPEST_BLOCK = 50;
-
 /** Never falls back to an earlier block, repairs JSON or guesses from prose: each could turn a failure into a pass. */
 export function readVerdict(report: string, expected: Expectation): Reading {
   const document = outline(report);
@@ -39,22 +35,9 @@ export function readVerdict(report: string, expected: Expectation): Reading {
     const foreign = `The report's verdict block names the run ${other}, not ${expected.run}.`;
     return { error: other ? foreign : 'The report has no fenced block tagged `verdict`.' };
   }
-  if (!fence.closed) return { error: 'The verdict block is cut off: its fence never closes.' };
-  if (fence.body.length > LONGEST_BLOCK) return { error: `The verdict block is over ${LONGEST_BLOCK} characters.` };
-  if (depth(fence.body) > DEEPEST_BLOCK) return { error: `The verdict block nests deeper than ${DEEPEST_BLOCK}.` };
-  let block: unknown;
-  try {
-    const parsed = parseDocument(fence.body, { logLevel: 'silent', prettyErrors: true });
-    if (parsed.errors[0]) throw parsed.errors[0];
-    block = parsed.toJS();
-  } catch (error) {
-    const cause = errorMessage(error).split('\n')[0]?.replace(/:$/, '') ?? '';
-    return { error: `The verdict block is not valid JSON: ${clip(cause, 200)}.` };
-  }
-  if (typeof block !== 'object' || block === null || Array.isArray(block)) {
-    return { error: 'The verdict block must hold one JSON object.' };
-  }
-  return interpret(spellKeys(block), report, expected);
+  if (!fence.closed) return { error: 'The report is cut off: the fence of its last block never closes.' };
+  const parsed = parseBlock(fence.body);
+  return 'error' in parsed ? parsed : interpret(parsed.block, report, expected);
 }
 
 function interpret(block: Record<string, unknown>, report: string, expected: Expectation): Reading {
@@ -75,34 +58,4 @@ function interpret(block: Record<string, unknown>, report: string, expected: Exp
       return { error: `An approval must rule on every criterion, and leaves out ${some(left, 10)}.` };
   }
   return { verdict };
-}
-
-const KEYS = [
-  'verdict',
-  'reason',
-  'confidence',
-  'criteria',
-  'subtasks',
-  'guards',
-  'questions',
-  'findings',
-  'tests',
-  'manual',
-  'changedTests',
-];
-
-/** `Findings` or `changed_tests` must not be ignored as an unknown key. */
-function spellKeys(block: object): Record<string, unknown> {
-  const spell = (key: string): string =>
-    KEYS.find((known) => known.toLowerCase() === key.toLowerCase().replace(/[_-]/g, '') && !(known in block)) ?? key;
-  return Object.fromEntries(Object.entries(block).map(([key, value]) => [spell(key), value]));
-}
-
-function depth(body: string): number {
-  let [current, deepest] = [0, 0];
-  for (const [token] of body.matchAll(/"(?:[^"\\\n]|\\.)*"?|[[\]{}]/g)) {
-    if (token === '[' || token === '{') deepest = Math.max(deepest, ++current);
-    else if (token === ']' || token === '}') current--;
-  }
-  return deepest;
 }

@@ -10,11 +10,17 @@ const optionalText = z.preprocess((value) => (value === '' || value === null ? u
 const criterionId = text
   .transform(parseCriterionId)
   .pipe(z.string().regex(/^[A-Z][\w.-]{0,19}$/, 'expected an id such as AC-01'));
-const path = text.transform((file) => file.replaceAll('\\', '/').replace(/^(\.\/)+(?=.)|(?<=[^/])\/+$/g, ''));
+const path = text.transform(tidyPath);
 const wholeNumber = z.preprocess(
   (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
   z.int(),
 );
+
+/** One spelling for each path, so that two claims on it are seen to overlap. */
+function tidyPath(file: string): string {
+  const parts = file.split(/[\\/]/).filter((part) => part !== '' && part !== '.');
+  return (/^[\\/]/.test(file) ? '/' : '') + parts.join('/') || '.';
+}
 
 function word<const Words extends readonly [string, ...string[]]>(...words: Words): z.ZodType<Words[number]> {
   const spell = (value: unknown): unknown =>
@@ -28,7 +34,7 @@ function list<Entry>(entry: z.ZodType<Entry>): z.ZodType<Entry[]> {
 
 function byCriterion<Value>(value: z.ZodType<Value>): z.ZodType<Record<string, Value>> {
   const isEmpty = (given: unknown): boolean =>
-    given === undefined || given === null || (Array.isArray(given) && !given[0]);
+    given === undefined || given === null || (Array.isArray(given) && given.length === 0);
   return z
     .preprocess((given) => (isEmpty(given) ? {} : given), z.record(z.string(), value))
     .refine(
