@@ -1,10 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
 
 const ZERO_WIDTH_SPACE = '\u200b';
+/** GitHub makes a link of any bare web or mail address. */
+const LINK_START = /:(?=\/\/)|www(?=\.)|@(?=[\w.-])/gi;
 
 /** For a terminal: no escape sequence, control character or change of writing direction gets through. */
 export function printable(text: string): string {
-  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '');
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\p{Bidi_Control}\u2028\u2029]/gu, '');
 }
 
 export function oneLine(text: string): string {
@@ -31,15 +33,24 @@ export function markdownText(text: string): string {
   const escaped = defused(text)
     .split(/((?<!`)`[^`]+`(?!`))/)
     .map((part, index) => (index % 2 === 1 ? markdownCode(part.slice(1, -1)) : escapeMarkup(part)));
-  return escaped.join('').replace(/^[#+=-]|(?<=^\d+)[.)]/, '\\$&');
+  return escaped
+    .join('')
+    .replace(/^[#+=-]/, '\\$&')
+    .replace(/^(\d+)([.)])/, '$1\\$2');
 }
 
 export function markdownCode(text: string): string {
-  return `\`${defused(text).replaceAll('`', "'").replace(/\\*\|/g, '\\|')}\``;
+  return codeSpan(defused(text).replace(/(?<!\\)\\*\|/g, '\\|'));
+}
+
+/** For a line from the settings, outside a table: it stays fit to be copied. */
+export function codeSpan(text: string): string {
+  return `\`${oneLine(text).replaceAll('`', "'") || ' '}\``;
 }
 
 function escapeMarkup(text: string): string {
   return text
+    .replace(LINK_START, `$&${ZERO_WIDTH_SPACE}`)
     .replace(/[\\`*[\]|~$]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&')
     .replace(/&(?=#?\w+;)/g, '&amp;')
     .replaceAll('<', '&lt;')

@@ -5,7 +5,7 @@ import type { Criterion, Task } from '../core/schema.ts';
 import { spending } from '../core/task.ts';
 import { describeFinding, type Finding } from '../core/verdict.ts';
 import { displayName } from '../core/vocabulary.ts';
-import { markdownCode, markdownText } from './escape.ts';
+import { codeSpan, markdownCode, markdownText } from './escape.ts';
 
 export interface Submission {
   task: Task;
@@ -24,10 +24,12 @@ interface Room {
 }
 
 const GITHUB_LIMIT = 65_000;
+const LONGEST_DRAFT_REASON = 800;
 const ROOMS: Room[] = [
   { entries: 20, length: 800 },
   { entries: 5, length: 200 },
   { entries: 1, length: 60 },
+  { entries: 1, length: 24 },
 ];
 const MARKS: Record<Criterion['status'], string> = {
   proved: '✅',
@@ -41,9 +43,11 @@ export function renderBody(submission: Submission): string {
   let body = '';
   for (const room of ROOMS) {
     body = compose(submission, room);
-    if (Buffer.byteLength(body) <= GITHUB_LIMIT) break;
+    if (Buffer.byteLength(body) <= GITHUB_LIMIT) return body;
   }
-  return clip(body, GITHUB_LIMIT);
+  // Whole lines only: what stands in a code span would turn into markup if the span lost its end.
+  const bytes = Buffer.from(body);
+  return `${bytes.toString('utf8', 0, bytes.lastIndexOf('\n', GITHUB_LIMIT))}\n\n_The rest did not fit._\n`;
 }
 
 /** Why the pull request is a draft, or null. */
@@ -70,7 +74,7 @@ function compose(submission: Submission, room: Room): string {
     return `| **${text(id)}** ${text(words)} | ${MARKS[status]}&nbsp;${status} | ${evidenceCell} |`;
   });
   return `${[
-    draft && `> **Draft:** ${text(draft)}`,
+    draft && `> **Draft:** ${markdownText(clip(draft, LONGEST_DRAFT_REASON))}`,
     headline(task, evidence),
     '## What changed',
     `Asked for: ${text(task.description || task.title)}`,
@@ -80,7 +84,7 @@ function compose(submission: Submission, room: Room): string {
       '_Proved_: its tests pass, and the board saw one of them run and fail without the change.',
     list(
       'Left for you to check',
-      byHand.map(({ id, text: words, why }) => `[ ] **${text(id)}** ${text(words)} (${text(why ?? '')})`),
+      byHand.map(({ id, text: words, why }) => `[ ] **${text(id)}** ${text(words)}${why ? ` (${text(why)})` : ''}`),
       byHand.length,
     ),
     list('Existing tests that were changed', changedTests(task, evidence, text, code)),
@@ -132,8 +136,8 @@ function measurements(evidence: Evidence | null, room: Room): string[] {
     `Commit ${commit}, against the base ${base.slice(0, 12)}`,
     command &&
       totals &&
-      `${markdownCode(command)}, in a clean checkout: ${totals.passed} passed, ${totals.failed} failed, ${totals.skipped} skipped`,
-    ...also.map(({ command: line, result }) => `${markdownCode(line)}: ${result}`),
+      `${codeSpan(command)}, in a clean checkout: ${totals.passed} passed, ${totals.failed} failed, ${totals.skipped} skipped`,
+    ...also.map(({ command: line, result }) => `${codeSpan(line)}: ${result}`),
     totals &&
       (coverage
         ? `Coverage: tests run ${coverage.covered} of ${plural(coverage.total, 'changed line')}${gaps}`

@@ -25,11 +25,16 @@ export function readRole(root: string, agent: Agent): Role {
 function readRoleFile(file: string): { model?: Model; instructions: string } {
   try {
     const text = decodeText(readFileSync(file)).replace(/\r\n?/g, '\n').trimStart();
+    // gray-matter would take the whole file for front matter, and the role's text would be dropped without a word.
+    if (matter.test(text) && text[3] !== '-' && !text.includes('\n---'))
+      throw new Error('its front matter never closes');
     const { data, content } = matter(text, { engines: { javascript: refuseCode } });
     return { ...frontMatter.parse(data), instructions: content.trim() };
   } catch (error) {
     const cause =
-      error instanceof z.ZodError ? `model must be one of ${MODELS.join(', ')}` : errorMessage(error).split('\n')[0];
+      error instanceof z.ZodError
+        ? `its front matter must be YAML, with a model of ${MODELS.join(', ')} or none`
+        : errorMessage(error).split('\n')[0];
     throw new InputError(
       `The role file ${file} cannot be read: ${cause}.`,
       'Correct it, or remove it to use the built-in role.',
