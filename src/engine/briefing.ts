@@ -18,7 +18,7 @@ export function composePrompt(context: Context, task: Task, run: Run, setupFailu
   const readsCold = TRADES[run.agent] === 'validator';
   const reports = (readsCold ? [] : earlierRuns(task, item)).map((earlier) => ({
     run: earlier,
-    text: shorten(readStoredReport(place, task, earlier.id), storedReportFile(place, task, earlier.id)),
+    text: shorten(readStoredReport(place, task, earlier.id), storedReportFile(place, task, earlier.id), earlier.id),
   }));
   const prompt = renderPrompt({
     task,
