@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { git, gitEntries } from '../git/git.ts';
+import { git, gitEntries, tryGit } from '../git/git.ts';
 import { copyFiles, setupKey } from '../git/outfitting.ts';
 import { clearGitLocks, ensureWorktree, readNotes, writeNotes } from '../git/worktrees.ts';
 import type { Place } from '../store/locate.ts';
@@ -31,6 +31,9 @@ const INSTALLED =
   /(^|\/)(node_modules|\.venv|[^/]+\.egg-info|\.yarn|__pycache__|\.husky)\/|(^|\/)(\.pnp\.\w+|package-lock\.json|\w+\.lock|pnpm-lock\.yaml)$/;
 const INSTALL_STEP =
   /^((corepack |npx (--yes |-y )?)?(npm (ci|install|i)|pnpm(@\S+)? (install|i)|yarn(@\S+)?( install)?|bun install)( -\S+)*|python3? -m venv \S+|\S*(pip|python3? -m pip) install( -q| --[\w-]+| (-e|-r|--group) \S+| ['"]?[a-zA-Z][^\s/]*)+|uv sync( -\S+)*|poetry install( -\S+)*|go mod download|cargo fetch( -\S+)*)$/;
+const COPIES_SOURCE = /--(no-editable|install-links)\b/;
+const PACKAGE_READS_SOURCE =
+  /"(pre|post)?(install|prepare)"\s*:\s*"(?!(husky( install)?|patch-package|prisma generate|simple-git-hooks|lefthook install)")|"file:|"injected"/;
 
 /** Leaves the variant and nothing else in the checkout, set up. Returns the set-up's result where that failed. */
 export async function checkOut(rig: Rig, variant: Variant): Promise<ShellResult | null> {
@@ -63,16 +66,22 @@ export async function checkOut(rig: Rig, variant: Variant): Promise<ShellResult 
 
   const result = await runShell(settings.setup, folder, settings.test.timeoutSeconds);
   if (result.exitCode !== 0) return result;
-  if (key && !(await hasBuilt(rig))) writeNotes(folder, { setupKey: key });
+  if (key && !(await hasBuilt(rig)) && !(await installReadsSource(folder))) writeNotes(folder, { setupKey: key });
   return null;
 }
 
 /** Any other set-up may build from the source, and what it built would be stale on the next commit. */
 function onlyInstalls(setup: string): boolean {
-  return setup.split('&&').every((step) => INSTALL_STEP.test(step.trim()));
+  return !COPIES_SOURCE.test(setup) && setup.split('&&').every((step) => INSTALL_STEP.test(step.trim()));
 }
 
-/** An install can build too, through a `prepare` script. */
+/** An install script can write where `hasBuilt` does not look, and a `file:` dependency may be a copy. */
+async function installReadsSource(folder: string): Promise<boolean> {
+  const manifests = await tryGit(folder, ['grep', '--cached', '-h', '-F', '"', '--', ':(glob)**/package.json']);
+  return PACKAGE_READS_SOURCE.test(manifests.stdout);
+}
+
+/** An install can build too, as an editable Python package does. */
 async function hasBuilt({ folder, settings }: Rig): Promise<boolean> {
   const made = await gitEntries(folder, ['ls-files', '--others', '--directory', '-z']);
   return made.some((path) => !INSTALLED.test(path) && !settings.copy.includes(path.replace(/\/$/, '')));

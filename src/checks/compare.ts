@@ -1,4 +1,5 @@
 import { clip } from '../core/phrases.ts';
+import type { FileChange } from '../git/diffs.ts';
 import type { TestCase } from './test-case.ts';
 
 const MOST_DESCRIBED = 8;
@@ -13,6 +14,31 @@ export function beyond(these: TestCase[], those: TestCase[]): TestCase[] {
     left.set(id, count - 1);
     return count <= 0;
   });
+}
+
+/** The tests of `before` that `after` lacks, though files have moved as in `changes`. */
+export function vanished(before: TestCase[], after: TestCase[], changes: FileChange[]): TestCase[] {
+  const oldPaths = new Map(changes.filter(({ deleted }) => !deleted).map(({ path, from }) => [path, from]));
+  const surviving = new Set(oldPaths.values());
+  const unmoved = after.map((test) => {
+    const from = test.file && oldPaths.get(test.file);
+    return from ? { ...test, id: from + test.id.slice(test.file?.length) } : test;
+  });
+  // node:test reports a file without tests as a test, which goes once the file is given some.
+  return beyond(before, unmoved).filter(({ name, file }) => !(name === file && surviving.has(file)));
+}
+
+/** Each entry under every one of its keys. */
+export function groupBy<Entry>(entries: Entry[], keysOf: (entry: Entry) => string[]): Map<string, Entry[]> {
+  const groups = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    for (const key of keysOf(entry)) {
+      const group = groups.get(key);
+      if (!group) groups.set(key, [entry]);
+      else if (group.at(-1) !== entry) group.push(entry);
+    }
+  }
+  return groups;
 }
 
 export function having(status: TestCase['status'], cases: TestCase[]): TestCase[] {

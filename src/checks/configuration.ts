@@ -3,6 +3,8 @@ import type { Rig } from './checkout.ts';
 
 const TEST_CONFIGURATION =
   /(^|\/)((vitest|vite|jest|ava|nyc|karma|playwright|babel)\.(config|workspace|setup|conf)\.\w+|\.(mocharc|c8rc|nycrc|taprc|coveragerc|babelrc)(\.\w+)?|mocha\.opts|pytest\.ini|tox\.ini|conftest\.py|sitecustomize\.py|nextest\.toml|\.npmrc|constellation\.json)$|^\.(github\/workflows|constellation)\//;
+const LINT_CONFIGURATION =
+  /(^|\/)(tsconfig[\w.-]*\.json|eslint\.config\.\w+|\.eslint(rc[\w.]*|ignore)|\.?biome\.jsonc?|\.?ruff\.toml|mypy\.ini|\.flake8|\.golangci\.\w+)$/;
 const MIXED = /(^|\/)(package\.json|pyproject\.toml|setup\.cfg|pom\.xml|Cargo\.toml|Makefile)$/;
 const PACKAGE_KEYS = ['scripts', 'jest', 'jest-junit', 'mocha', 'ava', 'c8', 'nyc', 'tap', 'workspaces'];
 
@@ -25,6 +27,7 @@ export async function changedTestConfiguration(
       const [before, after] = await Promise.all([base, commit].map((version) => readFileAt(root, version, path)));
       if (testParts(path, before ?? null) !== testParts(path, after ?? null)) found.push(path);
     } else if (TEST_CONFIGURATION.test(path) || named.has(path)) found.push(path);
+    else if (test.also.length > 0 && LINT_CONFIGURATION.test(path)) found.push(path);
   }
   return found;
 }

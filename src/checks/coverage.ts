@@ -1,33 +1,46 @@
 import { some } from '../core/phrases.ts';
 import type { AddedLine } from '../git/diffs.ts';
 import type { TestSettings } from '../store/settings.ts';
+import { groupBy } from './compare.ts';
 import type { CoverageResult, Fault } from './evidence.ts';
 import { isToolConfiguration, languageOf, testFileMatcher } from './file-kinds.ts';
 import type { Coverage } from './test-case.ts';
 
-const NO_CODE = /^\s*(\/\/|\/\*|\*\/|\*\s|\*$|#|[\s{}()[\];,]*$)/;
-const RUNS_SOMETHING = /\b(function|const|let|var|class|enum|new|return)\b|export default|^\s*(await )?[\w.]+\(.*\);?$/;
+const COMMENT = /^\s*\*(\s(?!.*\*\/).*)?$|^\s*\*.*?\*\/|^\s*\*\/|\/\*.*?(\*\/|$)|(^|\s)\/\/.*/g;
+const NO_CODE = /^[\s{}()[\];,]*$|^\s*(export \{\}|['"]use strict['"]);?\s*$|^#!/;
+const STRING = /'[^']*'|"[^"]*"/g;
+/** In these languages a file may only declare, and then no report has it. Each pattern finds a line that does more. */
+const RUNS_SOMETHING: [file: RegExp, line: RegExp][] = [
+  [
+    /\.[cm]?tsx?$/,
+    /^(?!\s*(export )?declare\b).*\b(function|const|let|var|class|enum|new|return|if|for|while|switch|throw|await)\b(?!\??:)|export default|^\s*[\w.]+(\(.*\);?\s*$|\s*([-+*/|&?]*=[^>]|\+\+|--))/,
+  ],
+  [/\.go$/, /^func\b|\b(return|if|for|switch|defer)\b|:=|^\s*[\w.]+\(.*\)$/],
+  [/\.rs$/, /\bfn\b.*[^;]$|\b(let|return|if|for|while|match)\b|^\s*[\w.:]+!?\(.*\);$/],
+];
 const IGNORE_MARK = /\b(c8|v8|istanbul) ignore\b|node:coverage (disable|ignore)|pragma: no cover|LCOV_EXCL/;
 
 /** The added lines that tests are expected to run. */
 export function sourceLines(added: AddedLine[], test: TestSettings): AddedLine[] {
   const isTest = testFileMatcher(test);
   const files = new Set(added.map(({ file }) => file));
-  const sources = new Set([...files].filter((file) => languageOf(file) && !isTest(file) && !isToolConfiguration(file)));
+  const sources = new Set([...files].filter((file) => languageOf(file) && !isTest(file)));
   return added.filter(({ file }) => sources.has(file));
 }
 
 export function measureCoverage(lines: AddedLine[], report: Coverage, required: number): CoverageResult {
   // A script in another language than the tests' can never appear in their report.
-  const measured = new Set(Object.keys(report).map(languageOf));
-  const code = lines.filter(({ text }) => !NO_CODE.test(text));
-  // Nor can a TypeScript file that holds only types, or Go that only declares.
-  const running = new Set(
-    code.filter(({ file, text }) => !/\.[cm]?ts$/.test(file) || RUNS_SOMETHING.test(text)).map(({ file }) => file),
-  );
-  const counted = code.filter(({ file, number }) =>
-    report[file] ? report[file][number] !== undefined : running.has(file) && measured.has(languageOf(file)),
-  );
+  const languages = new Set(Object.keys(report).map(languageOf));
+  const code = lines
+    .map((line) => ({ ...line, text: withoutComments(line) }))
+    .filter(({ text }) => !NO_CODE.test(text));
+  const counted = [...groupBy(code, ({ file }) => [file])].flatMap(([file, added]) => {
+    const hits = report[file];
+    // Once tests load it, it is the product's code, whatever it is called.
+    if (isToolConfiguration(file) && !Object.values(hits ?? {}).some(Boolean)) return [];
+    if (hits) return added.filter(({ number }) => hits[number] !== undefined);
+    return languages.has(languageOf(file)) && added.some(runsSomething) ? added : [];
+  });
   const uncovered = new Map<string, number[]>();
   let covered = 0;
   for (const { file, number } of counted) {
@@ -40,6 +53,17 @@ export function measureCoverage(lines: AddedLine[], report: Coverage, required: 
     required,
     uncovered: [...uncovered].map(([file, lines]) => ({ file, lines })),
   };
+}
+
+function withoutComments({ file, text }: AddedLine): string {
+  return text
+    .trimEnd()
+    .replace(/\.(py|rb)$/.test(file) ? /^\s*#.*/s : COMMENT, '')
+    .trimEnd();
+}
+
+function runsSomething({ file, text }: AddedLine): boolean {
+  return RUNS_SOMETHING.find(([extension]) => extension.test(file))?.[1].test(text.replace(STRING, "''")) ?? true;
 }
 
 export function coverageFault(coverage: CoverageResult): Fault | undefined {

@@ -23,6 +23,7 @@ export interface Mapped {
 const WHY: Record<Exclude<WithoutChange, 'fails'>, string> = {
   unloadable: 'its tests do not load without the change, so none could be seen to run and fail',
   outside: 'its tests stand outside test.files, so they could not be run without the change',
+  unsteady: 'its tests fail with the change too when their files are run alone, so they prove nothing',
   hollow: 'its tests pass without the change too: they still pass with the new functions emptied',
   passes: 'its tests pass without the change too',
 };
@@ -103,6 +104,6 @@ export function weakProofFault(
       weak.map(({ id }) => id),
       10,
     )} pass without the change, so they prove nothing.`,
-    detail: `${lists.join('\n\n')}\n\nGive each a test that asserts on a result which only the change produces.`,
+    detail: `${lists.join('\n\n')}\n\nGive each a test that asserts on a result which only the change produces. A test of changed old code belongs in a file that imports nothing new, so that it can run on the base.`,
   };
 }

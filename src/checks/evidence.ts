@@ -22,7 +22,10 @@ export interface Fault {
   reason: string;
   /** Names and output, for the prompt. */
   detail: string;
+  /** A weak proof is all that is wrong. */
   weak?: boolean;
+  /** It names a weak proof beside another fault. */
+  alsoWeak?: boolean;
 }
 
 export interface CoverageResult {

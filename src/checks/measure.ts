@@ -10,8 +10,10 @@ import { grade, type Mapped, mapCriteria, mappingFault, strongest, weakProofFaul
 import type { Assignment, Evidence, Fault } from './evidence.ts';
 import { testFileMatcher } from './file-kinds.ts';
 import { testFinder } from './names.ts';
+import type { Guarded } from './originals.ts';
 import { tryWithoutChange } from './proof.ts';
-import { type Guarded, protect } from './protection.ts';
+import { protect } from './protection.ts';
+import { remarksOnProof, remarksOnTests } from './remarks.ts';
 import { resultFor } from './results.ts';
 
 /** What every check works from, and the evidence that each adds to. */
@@ -56,12 +58,8 @@ export async function measure(rig: Rig, assignment: Assignment, fresh = false): 
 
   const comparison = await compareWithBase(rig, assignment, fresh);
   Object.assign(evidence, describeRun(comparison), { command: rig.settings.test.command });
-  if (comparison.base.problem) {
-    evidence.remarks.push(
-      `On the base, ${comparison.base.problem.text}. Only tests that ran there are guarded against removal.`,
-    );
-  }
   if (comparison.fault) return { ...evidence, fault: comparison.fault };
+  evidence.remarks = await remarksOnTests(rig, assignment, comparison, changes);
   const mapped = proof ? mapCriteria(proof, comparison.head) : [];
   if (proof) evidence.criteria = mapped.map((criterion) => grade(criterion, null, new Set()));
   for (const check of proof ? PROOF_CHECKS : BUILD_CHECKS) {
@@ -143,8 +141,8 @@ async function oldTestsHold({ rig, assignment, base, head, evidence }: Inquiry):
       assignment.changedTests,
     );
     for (const [index, test] of evidence.changedTests.entries())
-      test.excused.push(...(changedTests[index]?.excused ?? []));
-    evidence.flaky.push(...flaky);
+      test.excused = [...new Set([...test.excused, ...(changedTests[index]?.excused ?? [])])];
+    evidence.flaky = [...new Set([...evidence.flaky, ...flaky])];
     if (fault) return fault;
   }
   return undefined;
@@ -170,6 +168,7 @@ async function changeIsProved(inquiry: Inquiry): Promise<Fault | undefined> {
   const tests = mapped.filter(({ kind }) => kind === 'new').flatMap(({ tests }) => tests);
   const withoutChange = await tryWithoutChange(rig, { ...assignment, files: changes, baseRun: base }, tests);
   evidence.criteria = mapped.map((criterion) => grade(criterion, withoutChange, flaky));
+  evidence.remarks.push(...remarksOnProof(evidence.criteria));
   evidence.dependsOnChange = mapped.some((criterion) =>
     ['fails', 'unloadable'].includes(strongest(criterion, withoutChange, flaky) ?? ''),
   );
@@ -179,6 +178,7 @@ async function changeIsProved(inquiry: Inquiry): Promise<Fault | undefined> {
   if (!weak || !uncovered) return uncovered ?? weak;
   return {
     of: 'author',
+    alsoWeak: true,
     reason: `${weak.reason} ${uncovered.reason}`,
     detail: `${weak.detail}\n\n${uncovered.detail}`,
   };

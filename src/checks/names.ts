@@ -1,3 +1,4 @@
+import { groupBy } from './compare.ts';
 import type { TestCase } from './test-case.ts';
 
 export type Finder = (name: string) => TestCase[];
@@ -6,50 +7,48 @@ const FILE_PREFIX = /^\S+\.[cm]?[jt]sx?\s*(>|›|::?|-)?\s+/;
 
 /** Finds tests by their name, with as much of the file and the suites before it as the agent chose to give. */
 export function testFinder(cases: TestCase[]): Finder {
-  const byLastWord = new Map<string | undefined, TestCase[]>();
-  for (const test of cases) {
-    for (const last of new Set(spellings(test).map((spelling) => spelling.at(-1)))) {
-      if (!byLastWord.get(last)?.push(test)) byLastWord.set(last, [test]);
-    }
-  }
+  const exactly = groupBy(cases, ({ id, name }) => [id, name]);
+  let bySpelling: Map<string, TestCase[]> | undefined;
+  const fitting = (name: string): TestCase[] => {
+    bySpelling ??= groupBy(cases, spellings);
+    const wanted = words(name);
+    const found = wanted.flatMap((_, start) => {
+      const before = wanted.slice(0, start);
+      const namesakes = bySpelling?.get(wanted.slice(start).join(' ')) ?? [];
+      return namesakes.filter((test) => isSubsequence(before, surroundings(test)));
+    });
+    return [...new Set(found)];
+  };
   return (name) => {
-    const candidates = byLastWord.get(words(name).at(-1)) ?? [];
-    const exact = candidates.filter((test) => test.id === name || test.name === name);
-    if (exact.length > 0) return exact;
+    const found = exactly.get(name) ?? fitting(name);
+    if (found.length > 0 || !FILE_PREFIX.test(name)) return found;
     // node:test does not say which file a test is in, so there a file before the name can only be passed over.
-    return candidates.filter(
-      (test) => fits(words(name), test) || (!test.file && fits(words(name.replace(FILE_PREFIX, '')), test)),
-    );
+    return fitting(name.replace(FILE_PREFIX, '')).filter(({ file }) => file === null);
   };
 }
 
 /** As `testFinder`, but the name of a file or a suite stands for all of its tests. */
 export function groupFinder(cases: TestCase[]): Finder {
   const find = testFinder(cases);
+  const groups = groupBy(cases, ({ id, file, suites }) => {
+    const parts = id.split(' > ');
+    const beginnings = parts.slice(1).map((_, index) => parts.slice(0, index + 1).join(' > '));
+    return [...(file ? [file] : []), ...suites, ...beginnings];
+  });
   return (name) => {
     const found = find(name);
-    return found.length > 0
-      ? found
-      : cases.filter((test) => test.file === name || test.suites.includes(name) || test.id.startsWith(`${name} > `));
+    return found.length > 0 ? found : (groups.get(name) ?? []);
   };
 }
 
-function fits(wanted: string[], test: TestCase): boolean {
-  const context = words([test.file ?? test.id.slice(0, -test.name.length), ...test.suites].join(' '));
-  return spellings(test).some((name) => {
-    const before = wanted.length - name.length;
-    return (
-      before >= 0 &&
-      name.every((word, index) => word === wanted[before + index]) &&
-      isSubsequence(wanted.slice(0, before), context)
-    );
-  });
+function surroundings({ id, name, file, suites }: TestCase): string[] {
+  return words([file ?? id.slice(0, -name.length), ...suites].join(' '));
 }
 
 /** A parametrised test also goes by its name without the parameters. */
-function spellings({ name }: TestCase): string[][] {
+function spellings({ name }: TestCase): string[] {
   const bare = /^(\w+)(\[.*\]|\(.*)$/s.exec(name)?.[1];
-  return bare ? [words(name), [bare]] : [words(name)];
+  return [words(name).join(' '), ...(bare ? [bare] : [])];
 }
 
 function words(text: string): string[] {

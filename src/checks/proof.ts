@@ -1,13 +1,15 @@
 import { type FileChange, listFiles, readFileAt, touchedPaths } from '../git/diffs.ts';
 import type { Rig, Variant } from './checkout.ts';
+import { groupBy, having, idsOf, ran } from './compare.ts';
 import { emptyNewFunctions } from './emptying/empty-functions.ts';
 import { languageOf, mayHoldTests, testFileMatcher } from './file-kinds.ts';
+import { bodyOf, missingNameJudge, type Source } from './missing-names.ts';
 import { runSelected } from './results.ts';
-import { runSuite, type SuiteRun } from './suite.ts';
+import { runSuite, type SuiteRun, selectLine } from './suite.ts';
 import type { TestCase } from './test-case.ts';
 
 /** What a passing test does without the change, from the strongest evidence to the weakest. */
-export const FINDINGS = ['fails', 'unloadable', 'outside', 'hollow', 'passes'] as const;
+export const FINDINGS = ['fails', 'unloadable', 'outside', 'unsteady', 'hollow', 'passes'] as const;
 export type WithoutChange = (typeof FINDINGS)[number];
 
 export interface Change {
@@ -17,87 +19,107 @@ export interface Change {
   baseRun: SuiteRun;
 }
 
-const MISSING_NAME =
-  /is not (a function|a constructor|defined)|Cannot find (module|package)|MODULE_NOT_FOUND|provide an export|Failed to (resolve|load)|No ".*" export|property is not defined|does not exist|ImportError|ModuleNotFoundError|NameError|(module|type object) '[^']*' has no attribute|'(?!NoneType)[A-Z]\w*' object has no attribute|NoSuchMethodError|ClassNotFoundException/;
-/** These also fit a true bug in old code. */
-const PERHAPS_MISSING_NAME =
-  /Cannot (read propert|destructure).*undefined|undefined\W[\s\S]{0,80}\Wfunction\b|\bfunction\W[\s\S]{0,80}\Wundefined|to ?be ?defined|to have property|hasattr\(|callable\(|falsy value:\s+assert(\.ok)?\((typeof )?[\w.]+\)|assert(\.ok)?\((typeof |'\w+' in )/i;
+/** The tests to try, and the files that are run for them. */
+interface Trial {
+  rig: Rig;
+  change: Change;
+  tests: TestCase[];
+  files: string[];
+  sources: Source[];
+}
+
+type Findings = Map<string, WithoutChange>;
+
+const MOST_RUN_SINGLY = 10;
 
 /** For each of the tests, all of which pass with the change, finds out what it does without. */
-export async function tryWithoutChange(
-  rig: Rig,
-  change: Change,
-  tests: TestCase[],
-): Promise<Map<string, WithoutChange>> {
+export async function tryWithoutChange(rig: Rig, change: Change, tests: TestCase[]): Promise<Findings> {
   const isTest = testFileMatcher(rig.settings.test);
-  const found = new Map<string, WithoutChange>();
+  const outside: Findings = new Map(tests.map(({ id }) => [id, 'outside']));
   const inside = tests.filter(({ file }) => file === null || isTest(file));
-  for (const { id } of tests) found.set(id, 'outside');
-  if (inside.length === 0) return found;
+  if (inside.length === 0) return outside;
 
-  const files = await filesHolding(rig, change, inside);
-  const borrowed = { commit: change.commit, files: touchedPaths(change.files).filter(isTest) };
-  const onBase = await run(rig, change, { commit: change.base, borrowed }, files);
-  const doubtful = new Map<string, WithoutChange>();
-  for (const { id } of inside) {
-    const failures = onBase.failures.get(id);
-    if (!failures) {
-      if (onBase.broke) doubtful.set(id, 'unloadable');
-    } else if (failures.length === 0) found.set(id, 'passes');
-    else if (failures.every((message) => MISSING_NAME.test(message))) doubtful.set(id, 'unloadable');
-    else if (failures.every((message) => PERHAPS_MISSING_NAME.test(message))) doubtful.set(id, 'fails');
-    else found.set(id, 'fails');
-  }
-  if (doubtful.size === 0) return found;
-
-  const written = await emptiedSources(rig, change);
-  const emptied =
-    Object.keys(written).length > 0 ? await run(rig, change, { commit: change.commit, written }, files) : undefined;
-  for (const [id, otherwise] of doubtful) {
-    const failures = emptied?.failures.get(id);
-    if (!failures) found.set(id, otherwise);
-    else found.set(id, failures.length > 0 ? 'fails' : 'hollow');
-  }
-  return found;
+  const [files, sources] = await Promise.all([filesHolding(rig, change, inside), changedSources(rig, change)]);
+  const trial: Trial = { rig, change, tests: inside, files, sources };
+  const onBase = await tryOnBase(trial);
+  const emptied = await tryEmptied({ ...trial, tests: inside.filter(({ id }) => onBase.get(id) === 'unloadable') });
+  const found = new Map([...outside, ...onBase, ...emptied]);
+  const unsteady = await tryWithChange({ ...trial, tests: inside.filter(({ id }) => found.get(id) === 'fails') });
+  return new Map([...found, ...unsteady]);
 }
 
-interface Outcomes {
-  /** For each test that ran, what its failures said. */
-  failures: Map<string, string[]>;
-  /** Some tests may not have had the chance to run. */
-  broke: boolean;
+async function tryOnBase({ rig, change, tests, files, sources }: Trial): Promise<Findings> {
+  const { cases, problem } = await runOnBase(rig, change, files);
+  const broke = problem !== undefined || cases.some(({ loadFailure }) => loadFailure);
+  const outcomes = groupBy(ran(cases), ({ id }) => [id]);
+  const texts: string[] = [];
+  for (const file of files) texts.push((await readFileAt(rig.place.root, change.commit, file)) ?? '');
+  const lacksName = having('failed', ran(cases)).length > 0 ? await missingNameJudge(sources, texts) : () => false;
+
+  const judge = (test: TestCase): WithoutChange => {
+    const runs = outcomes.get(test.id);
+    // A test may also skip itself, or never be declared, where the new name is missing.
+    if (!runs) return broke || test.file !== null || bodyOf(test, texts) !== null ? 'unloadable' : 'outside';
+    const failures = having('failed', runs);
+    if (failures.length === 0) return 'passes';
+    return failures.every(({ message }) => lacksName(test, message)) ? 'unloadable' : 'fails';
+  };
+  return new Map(tests.map((test) => [test.id, judge(test)]));
 }
 
-async function run(rig: Rig, change: Change, variant: Variant, files: string[]): Promise<Outcomes> {
-  const { cases, problem } = await runSuite(rig, variant, files);
-  if (problem?.kind === 'broken') await runSelected(rig, change, files);
-  const failures: Outcomes['failures'] = new Map();
-  for (const { id, status, message, loadFailure } of cases) {
-    if (status === 'skipped' || loadFailure) continue;
-    failures.set(id, [...(failures.get(id) ?? []), ...(status === 'failed' ? [message] : [])]);
+async function runOnBase(rig: Rig, change: Change, files: string[]): Promise<SuiteRun> {
+  const borrowed = touchedPaths(change.files).filter(testFileMatcher(rig.settings.test));
+  const variant: Variant = { commit: change.base, borrowed: { commit: change.commit, files: borrowed } };
+  const together = await runSuite(rig, variant, files);
+  if (together.problem?.kind !== 'broken') return together;
+  // This throws where `test.select` is at fault, not the absence of the change.
+  await runSelected(rig, change, files);
+  const scripts = files.filter((file) => languageOf(file) === 'javascript');
+  if (files.length === 1 || scripts.length > MOST_RUN_SINGLY || !selectLine(rig, scripts)) return together;
+  // With mocha, one file that does not load leaves no report for the others.
+  const singly: TestCase[][] = [];
+  for (const file of scripts) singly.push((await runSuite(rig, variant, [file])).cases);
+  return { ...together, cases: [...together.cases, ...singly.flat()] };
+}
+
+async function tryEmptied({ rig, change, tests, files, sources }: Trial): Promise<Findings> {
+  if (tests.length === 0) return new Map();
+  const written: Record<string, string> = {};
+  for (const { path, before, after } of sources) {
+    const emptied = await emptyNewFunctions(path, before, after);
+    if (emptied !== null) written[path] = emptied;
   }
-  return { failures, broke: problem !== undefined || cases.some(({ loadFailure }) => loadFailure) };
+  if (Object.keys(written).length === 0) return new Map();
+  const cases = ran((await runSuite(rig, { commit: change.commit, written }, files)).cases);
+  const [seen, failed] = [new Set(idsOf(cases)), new Set(idsOf(having('failed', cases)))];
+  return new Map(tests.filter(({ id }) => seen.has(id)).map(({ id }) => [id, failed.has(id) ? 'fails' : 'hollow']));
+}
+
+/** A test that fails whenever its file runs alone would otherwise prove any change. */
+async function tryWithChange({ rig, change, tests, files }: Trial): Promise<Findings> {
+  if (tests.length === 0 || !selectLine(rig, files)) return new Map();
+  const failed = new Set(idsOf(having('failed', (await runSelected(rig, change, files)).cases)));
+  return new Map(tests.filter(({ id }) => failed.has(id)).map(({ id }) => [id, 'unsteady']));
 }
 
 /** Where the runner does not name files, a new test is in one that changed, and an old one may be in any. */
 async function filesHolding(rig: Rig, change: Change, tests: TestCase[]): Promise<string[]> {
   const isTest = testFileMatcher(rig.settings.test);
   const homeless = tests.filter(({ file }) => file === null);
-  const old = new Set(change.baseRun.cases.map(({ id }) => id));
+  const old = new Set(idsOf(change.baseRun.cases));
   const changed = change.files.filter(({ deleted }) => !deleted).map(({ path }) => path);
   const guesses = homeless.some(({ id }) => old.has(id)) ? await listFiles(rig.place.root, change.commit) : changed;
   const likely = homeless.length > 0 ? guesses.filter((path) => isTest(path) && mayHoldTests(path)) : [];
   return [...new Set([...tests.flatMap(({ file }) => file ?? []), ...likely])];
 }
 
-async function emptiedSources({ place, settings }: Rig, change: Change): Promise<Record<string, string>> {
+async function changedSources({ place, settings }: Rig, change: Change): Promise<Source[]> {
   const isTest = testFileMatcher(settings.test);
-  const written: Record<string, string> = {};
+  const sources: Source[] = [];
   for (const { path, from, deleted } of change.files) {
     if (deleted || isTest(path) || !languageOf(path)) continue;
     const before = from && (await readFileAt(place.root, change.base, from));
-    const emptied = await emptyNewFunctions(path, before, (await readFileAt(place.root, change.commit, path)) ?? '');
-    if (emptied !== null) written[path] = emptied;
+    sources.push({ path, before, after: (await readFileAt(place.root, change.commit, path)) ?? '' });
   }
-  return written;
+  return sources;
 }

@@ -6,6 +6,7 @@ import { Blocked } from '../system/errors.ts';
 import { readOwnJson, writeDurably } from '../system/files.ts';
 import { hash } from '../system/hash.ts';
 import type { Rig, Variant } from './checkout.ts';
+import { having, idsOf } from './compare.ts';
 import { runSuite, type SuiteRun, selectLine } from './suite.ts';
 import type { TestCase } from './test-case.ts';
 
@@ -30,7 +31,9 @@ export async function resultFor(rig: Rig, commit: string): Promise<Result> {
 }
 
 export async function runAfresh(rig: Rig, commit: string): Promise<SuiteRun> {
-  const run = await runSuite(rig, { commit });
+  let run = await runSuite(rig, { commit });
+  // A set-up uses the network, and one lost connection must neither cost a retry nor leave the base unguarded.
+  if (run.problem?.kind === 'setup') run = await runSuite(rig, { commit });
   await remember(rig, commit, run);
   return run;
 }
@@ -51,13 +54,17 @@ export async function forget(rig: Rig, commit: string): Promise<void> {
 /** Joins two runs of the same code: a test that passed in one and failed in the other is flaky, and counts as passed. */
 export function reconcile(first: SuiteRun, second: SuiteRun): SuiteRun {
   if (second.problem) return first;
-  const [before, after] = [failedIds(first), failedIds(second)];
-  const passedBefore = new Set(first.cases.filter(({ status }) => status === 'passed').map(({ id }) => id));
-  const isFluke = (id: string): boolean => passedBefore.has(id) && !before.has(id);
-  const cases = second.cases.map(
-    (test): TestCase => (isFailed(test) && isFluke(test.id) ? { ...test, status: 'passed', message: '' } : test),
-  );
-  const flaky = [...[...before].filter((id) => !after.has(id)), ...[...after].filter(isFluke)];
+  const failures = new Map(having('failed', first.cases).map((test) => [test.id, test]));
+  const passedBefore = new Set(idsOf(having('passed', first.cases)));
+  const isFluke = (id: string): boolean => passedBefore.has(id) && !failures.has(id);
+  const skippedBefore = new Set(idsOf(having('skipped', first.cases)));
+  const cases = second.cases.map((test): TestCase => {
+    // Being skipped the second time does not clear a failure.
+    if (test.status === 'skipped' && !skippedBefore.has(test.id)) return failures.get(test.id) ?? test;
+    return isFailed(test) && isFluke(test.id) ? { ...test, status: 'passed', message: '' } : test;
+  });
+  const standing = failedIds(cases);
+  const flaky = [...failures.keys(), ...failedIds(second.cases)].filter((id) => !standing.has(id));
   return { ...second, cases, flaky: [...new Set([...(first.flaky ?? []), ...flaky])] };
 }
 
@@ -72,17 +79,17 @@ export async function runSelected(rig: Rig, variant: Pick<Variant, 'commit'>, fi
   );
 }
 
-export function isFailed({ status }: TestCase): boolean {
+function isFailed({ status }: TestCase): boolean {
   return status === 'failed';
 }
 
-function failedIds({ cases }: SuiteRun): Set<string> {
-  return new Set(cases.filter(isFailed).map(({ id }) => id));
+function failedIds(cases: TestCase[]): Set<string> {
+  return new Set(idsOf(cases.filter(isFailed)));
 }
 
 async function cacheName({ place, settings }: Rig, commit: string): Promise<string> {
   const { setup, copy, test } = settings;
   const tree = await git(place.root, ['rev-parse', `${commit}^{tree}`]);
   const copied = copy.filter((path) => statSync(join(place.root, path), { throwIfNoEntry: false })?.isFile());
-  return `${hash([tree, setup, test.command, test.junit, test.lcov, copied.map((path) => contentHash(place.root, path))])}.json`;
+  return `${hash([tree, process.version, setup, test.command, test.junit, test.lcov, copied.map((path) => contentHash(place.root, path))])}.json`;
 }

@@ -20,6 +20,8 @@ export interface SuiteRun {
   flaky?: string[];
 }
 
+/** node:test, mocha and jest write no report where no file matches. */
+const FOUND_NO_TESTS = /^Could not find '|No test(s| files) found/m;
 const LARGEST_REPORT_MB = 200;
 /** Beyond this a shell line no longer fits every system. */
 const LONGEST_LINE = 8000;
@@ -44,7 +46,8 @@ export async function runSuite(rig: Rig, variant: Variant, files?: string[]): Pr
   try {
     run.cases = (await readReports(rig, test.junit, parseJUnit)).flat();
   } catch (error) {
-    return { ...run, problem: { kind: 'broken', text: `${ending}. ${errorMessage(error)}` } };
+    const kind = FOUND_NO_TESTS.test(result.output) ? 'empty' : 'broken';
+    return { ...run, problem: { kind, text: `${ending}. ${errorMessage(error)}` } };
   }
   if (run.cases.every(({ status }) => status === 'skipped')) {
     run.problem = { kind: 'empty', text: `no test ran, according to ${test.junit}` };

@@ -48,6 +48,19 @@ export async function diffSize(cwd: string, from: string, to: string): Promise<D
   return { files: count('file'), added: count('insertion'), removed: count('deletion') };
 }
 
+/** Files that lost a line or had one rewritten, by the names that they had before. */
+export async function filesWithRemovedLines(cwd: string, from: string, to: string): Promise<string[]> {
+  const entries = (await gitEntries(cwd, ['diff', ...PLAIN, '--numstat', '-z', from, to, '--'])).reverse();
+  const files: string[] = [];
+  for (let entry = entries.pop(); entry; entry = entries.pop()) {
+    const [, removed, ...path] = entry.split('\t');
+    // A rename has no path of its own: the old and the new one follow it.
+    const file = path.join('\t') || (entries.splice(-2)[1] ?? '');
+    if (Number(removed) > 0) files.push(file);
+  }
+  return files;
+}
+
 export async function addedLines(cwd: string, from: string, to: string): Promise<AddedLine[]> {
   return readPatch(await git(cwd, ['diff', ...PATCH, from, to, '--']));
 }
@@ -105,6 +118,8 @@ function readPatch(patch: string): AddedLine[] {
     else if (!marks && line.startsWith('+++ ')) file = unquote(line.slice(4).replace(/\t$/, '')).slice(2);
     else if (marks && line.startsWith(marks))
       lines.push({ file, number: number++, text: line.slice(marks.length), commit });
+    // In a merge, a line that one parent had already.
+    else if (marks && /^[ +]+$/.test(line.slice(0, marks.length))) number++;
   }
   return lines;
 }
@@ -112,6 +127,10 @@ function readPatch(patch: string): AddedLine[] {
 /** Git quotes a path that holds a quote, a backslash or a control character. */
 function unquote(path: string): string {
   if (!path.startsWith('"')) return path;
-  const escapes: Record<string, string> = { t: '\t', n: '\n', r: '\r' };
-  return path.slice(1, -1).replace(/\\(.)/g, (_, character: string) => escapes[character] ?? character);
+  const escapes: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };
+  return path
+    .slice(1, -1)
+    .replace(/\\(\d{3}|.)/g, (_, code: string) =>
+      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (escapes[code] ?? code),
+    );
 }

@@ -1,29 +1,48 @@
 import { extname } from 'node:path';
+import type { SgNode } from '@ast-grep/napi';
+import { groupBy } from '../compare.ts';
 import type { Definition, Edit, Language } from './language.ts';
 import { neededToLoad } from './needed-to-load.ts';
 import { hasSyntaxError } from './syntax.ts';
+
+interface ParsedChange {
+  language: Language;
+  source: string;
+  root: SgNode;
+  definitions: Definition[];
+  added: Definition[];
+}
 
 /**
  * `after`, with the functions that `before` lacks made to return nothing: a test that checks their results fails on
  * it, and one that only calls them passes. Null where there is nothing to empty, or the file cannot be read.
  */
 export async function emptyNewFunctions(path: string, before: string | null, after: string): Promise<string | null> {
-  const language = await languageOf(path);
-  if (!language) return null;
-  const oldRoot = language.parse(withoutBom(before ?? ''));
-  const source = withoutBom(after);
-  const root = language.parse(source);
-  if (hasSyntaxError(root) || hasSyntaxError(oldRoot)) return null;
-
-  const definitions = language.definitions(root);
-  const added = newSince(language.definitions(oldRoot), definitions);
-  if (added.length === 0) return null;
+  const change = await readChange(path, before, after);
+  if (!change || change.added.length === 0) return null;
+  const { language, source, root, definitions, added } = change;
   const needed = neededToLoad(definitions, language.uses(root));
   const edits = outermost(added.filter((definition) => definition.role !== 'constructor'))
     .filter((definition) => !needed.has(definition))
     .flatMap((definition) => language.empty(definition) ?? []);
   if (edits.length === 0) return null;
   return after.slice(0, after.length - source.length) + applyEdits(source, edits);
+}
+
+/** The functions of `after` that `before` lacks, whether they can be emptied or not. */
+export async function newFunctions(path: string, before: string | null, after: string): Promise<Definition[]> {
+  return outermost((await readChange(path, before, after))?.added ?? []);
+}
+
+async function readChange(path: string, before: string | null, after: string): Promise<ParsedChange | null> {
+  const language = await languageOf(path);
+  if (!language) return null;
+  const oldRoot = language.parse(withoutBom(before ?? ''));
+  const source = withoutBom(after);
+  const root = language.parse(source);
+  if (hasSyntaxError(root) || hasSyntaxError(oldRoot)) return null;
+  const definitions = language.definitions(root);
+  return { language, source, root, definitions, added: newSince(language.definitions(oldRoot), definitions) };
 }
 
 async function languageOf(path: string): Promise<Language | null> {
@@ -52,16 +71,9 @@ function newSince(old: Definition[], current: Definition[]): Definition[] {
 }
 
 function byKey(definitions: Definition[]): Map<string, Definition[]> {
-  const groups = new Map<string, Definition[]>();
-  for (const definition of definitions) {
-    for (const name of new Set(definition.names)) {
-      const key = JSON.stringify([definition.owners, name, definition.variant]);
-      const group = groups.get(key) ?? [];
-      group.push(definition);
-      groups.set(key, group);
-    }
-  }
-  return groups;
+  return groupBy(definitions, ({ owners, names, variant }) =>
+    names.map((name) => JSON.stringify([owners, name, variant])),
+  );
 }
 
 /** What stands inside a new function is emptied, or kept, with it. */

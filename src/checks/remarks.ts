@@ -1,0 +1,35 @@
+import { some } from '../core/phrases.ts';
+import { type FileChange, filesWithRemovedLines } from '../git/diffs.ts';
+import type { Comparison } from './baseline.ts';
+import type { Rig } from './checkout.ts';
+import { groupBy, having, idsOf, ran, vanished } from './compare.ts';
+import type { Assignment, Evidence } from './evidence.ts';
+import { testFileMatcher } from './file-kinds.ts';
+
+// Honest work does these things too, so they send nothing back. A reviewer is told of them.
+
+export async function remarksOnTests(
+  rig: Rig,
+  assignment: Assignment,
+  { base, head }: Comparison,
+  changes: FileChange[],
+): Promise<string[]> {
+  const isTest = testFileMatcher(rig.settings.test);
+  const rewritten = changes.some(({ from }) => from && isTest(from))
+    ? (await filesWithRemovedLines(rig.place.root, assignment.base, assignment.commit)).filter(isTest)
+    : [];
+  const silenced = idsOf(vanished(ran(having('failed', base.cases)), ran(head.cases), changes));
+  return [
+    base.problem && `On the base, ${base.problem.text}. Only tests that ran there are guarded against removal.`,
+    rewritten.length > 0 && `Lines of existing tests were removed or rewritten in ${some(rewritten, 10)}.`,
+    silenced.length > 0 && `Tests that fail on the base no longer run: ${some(silenced, 10)}.`,
+  ].filter((remark) => typeof remark === 'string');
+}
+
+/** The board sees that a test depends on the change, not that it bears on the criterion. */
+export function remarksOnProof(criteria: NonNullable<Evidence['criteria']>): string[] {
+  const proved = criteria.filter(({ status }) => status === 'proved');
+  return [...groupBy(proved, ({ tests }) => [tests.toSorted().join('\n')]).values()]
+    .filter((group) => group.length > 1)
+    .map((group) => `${group.map(({ id }) => id).join(', ')} are proved by the very same tests.`);
+}
