@@ -1,4 +1,4 @@
-import type { Usage } from '../core/reporting.ts';
+import type { Usage } from '../core/budget.ts';
 import { type Action, exitCodeOf } from '../engine/action.ts';
 import { type Context, makeContext } from '../engine/context.ts';
 import type { Answer, Call } from './call.ts';

@@ -42,6 +42,11 @@ export function wholeNumber(value: string): number {
   return Number(value);
 }
 
+export function positiveNumber(value: string): number {
+  if (wholeNumber(value) === 0) throw new InvalidArgumentError('It must be at least 1.');
+  return Number(value);
+}
+
 export function amount(value: string): number {
   if (!/^\d{1,9}(\.\d+)?$/.test(value)) throw new InvalidArgumentError('It must be a number such as 0.42.');
   return Number(value);

@@ -7,13 +7,13 @@ export interface Call<Options = unknown> {
   options: Options;
 }
 
-/** What a command gives back. Without `text`, it is always printed as JSON. */
+/** What a command gives back. Without `text` it is always printed as JSON, and without `data` not at all. */
 export interface Answer {
-  data: unknown;
+  data?: unknown;
   text?: () => string;
   exitCode?: number;
 }
 
 export interface CommandModule {
-  run(call: Call<never>): Promise<Answer | undefined>;
+  run(call: Call<never>): Promise<Answer>;
 }

@@ -21,7 +21,7 @@ export async function main(argv: string[]): Promise<void> {
     json = Boolean(options.json) || ACTION_COMMANDS.includes(command.name());
     const place = locate(process.cwd(), options.board ?? process.env.CONSTELLATION_BOARD);
     const answer = await (await load()).run({ place, args: command.args, options: options as never });
-    if (answer) show(answer, json);
+    show(answer, json);
   });
   try {
     await program.parseAsync(argv);
@@ -41,7 +41,7 @@ export async function main(argv: string[]): Promise<void> {
 }
 
 function show({ data, text, exitCode }: Answer, json: boolean): void {
-  print(json || !text ? JSON.stringify(data) : printable(text()));
+  if (data !== undefined) print(json || !text ? JSON.stringify(data) : printable(text()));
   process.exitCode = exitCode;
 }
 

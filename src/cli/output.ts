@@ -41,3 +41,7 @@ export function duration(seconds: number): string {
   if (seconds < 60) return `${Math.round(seconds)}s`;
   return seconds < 3600 ? `${Math.round(seconds / 60)}m` : `${(seconds / 3600).toFixed(1)}h`;
 }
+
+export function dollars(amount: number): string {
+  return `$${amount.toFixed(2)}`;
+}

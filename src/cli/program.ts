@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { AGENTS, PRIORITIES, STATES, WORKFLOW_NAMES } from '../core/vocabulary.ts';
-import { amount, appended, someText, titleText, wholeNumber } from './arguments.ts';
+import { amount, appended, positiveNumber, someText, titleText, wholeNumber } from './arguments.ts';
 import type { CommandModule } from './call.ts';
 
 // Declarations only. Each command's code is loaded when it runs, so that none pays for another's libraries.
@@ -91,11 +91,19 @@ function declareBoardCommands(command: Declare): void {
 
 function declarePipelineCommands(command: Declare): void {
   command(
-    'pipeline <id>',
+    'pipeline [ids...]',
     'Give the next action for a task',
     () => import('./commands/pipeline.ts'),
     'Asking again returns the same open run.',
-  ).option('--exec', 'take the action; without this it is a preview that changes nothing');
+  )
+    .option('--exec', 'take the action; without this it is a preview that changes nothing')
+    .option(
+      '--runner <name>',
+      'run the agents too, to the end: claude, codex, gemini, opencode or one from the settings',
+    )
+    .option('--all', 'with a runner: every task that can be worked on, most urgent first')
+    .option('--jobs <count>', 'with a runner: how many tasks at once (default: 1)', positiveNumber)
+    .option('--stack', "start a dependant from its prerequisite's branch once that is in human-test");
   withReport(
     command(
       'auto-process <id> <agent>',

@@ -45,7 +45,7 @@ export type Action = { preview?: true } & (
       task: string;
       pr: { url: string | null; draft: boolean; branch: string | null; bodyFile: string };
     }
-  | { action: 'blocked'; task: string; error: string; hint: string }
+  | { action: 'blocked'; task?: string; error: string; hint: string }
   | { action: 'stop'; task: string; reason: string; hint: string }
   | ParseError
 );

@@ -14,6 +14,8 @@ export interface Context {
   place: Place;
   settings: Settings;
   brief: boolean;
+  /** A task may start from the branch of a prerequisite that is in human-test. */
+  stack?: boolean;
   /** When the call must answer, with `wait` if slow work is still going on. */
   deadline: number;
   progress: (message: string) => void;

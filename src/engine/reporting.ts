@@ -1,8 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Usage } from '../core/budget.ts';
 import { type ParsedId, parseRunId, shortRunId } from '../core/ids.ts';
 import { some } from '../core/phrases.ts';
-import { acceptReport, countParseError, type Usage } from '../core/reporting.ts';
+import { acceptReport, countParseError } from '../core/reporting.ts';
 import type { Run, Task } from '../core/schema.ts';
 import { findItem, openRuns } from '../core/task.ts';
 import { type Agent, displayName } from '../core/vocabulary.ts';
@@ -86,7 +87,7 @@ async function receive(
     const now = new Date().toISOString();
     if ('error' in reading) {
       writeDurably(draftFile, whole);
-      return countParseError(current, run.id, reading.error, now);
+      return countParseError(current, run.id, reading.error, now, usage);
     }
     storeReport(place, task, run.id, whole, reading.verdict);
     return acceptReport(current, run.id, { verdict: reading.verdict, digest: hash(text), usage }, now);

@@ -15,6 +15,10 @@ export function storedReportFile(place: Place, task: Task, run: string): string 
   return recordFile(place, task, `${shortRunId(run)}.report.md`);
 }
 
+export function logFile(place: Place, task: Task, run: string): string {
+  return recordFile(place, task, `${shortRunId(run)}.log`);
+}
+
 export function bodyFile(place: Place, task: Task): string {
   return recordFile(place, task, 'pull-request.md');
 }

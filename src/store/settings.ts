@@ -37,6 +37,8 @@ const limitsSchema = z.strictObject({
 const runnerSchema = z.strictObject({
   command: z.array(line).min(1).optional(),
   models: z.partialRecord(z.enum(MODELS), line).optional(),
+  allow: z.array(line).optional(),
+  args: z.array(z.string()).optional(),
 });
 
 const settingsSchema = z.strictObject({

@@ -1,5 +1,6 @@
 import type { Task } from '../../core/schema.ts';
-import { PRIORITIES, STATES } from '../../core/vocabulary.ts';
+import { byUrgency } from '../../core/task.ts';
+import { STATES } from '../../core/vocabulary.ts';
 import { oneLine } from '../../render/escape.ts';
 import type { Place } from '../../store/locate.ts';
 import { readBoard } from '../../store/read.ts';
@@ -37,5 +38,5 @@ async function readyTasks(place: Place, tasks: Task[]): Promise<Task[]> {
     for (const task of ready) if ((await unmet(task)).length > 0) waiting.add(task);
     ready = ready.filter((task) => !waiting.has(task));
   }
-  return ready.sort((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority));
+  return ready.sort(byUrgency);
 }

@@ -4,7 +4,7 @@ import type { Run } from '../../core/schema.ts';
 import { findItem, findTask } from '../../core/task.ts';
 import { readBoard } from '../../store/read.ts';
 import type { Answer, Call } from '../call.ts';
-import { duration, table } from '../output.ts';
+import { dollars, duration, table } from '../output.ts';
 
 interface Row extends Pick<Run, 'agent' | 'model' | 'startedAt'> {
   run: string;
@@ -68,8 +68,4 @@ function cells({ run, agent, retry, model, verdict, seconds, tokens, costUsd }: 
     String(tokens ?? '-'),
     costUsd === null ? '-' : dollars(costUsd),
   ];
-}
-
-function dollars(amount: number): string {
-  return `$${amount.toFixed(2)}`;
 }

@@ -1,8 +1,9 @@
 import { work } from '../../engine/worker.ts';
 import { wholeTaskId } from '../arguments.ts';
-import type { Call } from '../call.ts';
+import type { Answer, Call } from '../call.ts';
 
 /** Not for users: the board starts it, detached, for set-up and checks. */
-export async function run({ place, args }: Call): Promise<undefined> {
+export async function run({ place, args }: Call): Promise<Answer> {
   await work(place, wholeTaskId(args[0]), () => process.exit());
+  return {};
 }
