@@ -54,6 +54,8 @@ function apply(task: Task, item: Item, event: Event, limits: Limits): void {
     case 'branched':
       item.branch = event.branch;
       item.worktree = event.worktree;
+      // A subtask that is planned again must not be cut from the tip of its earlier branch.
+      delete item.head;
       if (event.base) Object.assign(task, { base: event.base.name, baseCommit: event.base.commit });
       break;
     case 'dispatched':
