@@ -22,17 +22,23 @@ export async function collect(context: Context, task: Task, item: Item): Promise
   });
   const event = { kind: 'collected', item: item.id, verdicts: Object.fromEntries(verdicts) } as const;
   const run = runs.find(({ agent }) => writes(agent)) ?? runs[0];
-  // An edit sends a subtask that shared the task's worktree back to having none.
-  const owner = item.branch ? item : task;
-  if (!run || !owner.branch) return event;
-  const desk: Desk = { ...(await openWorktree(context, task, owner)), since: run.commit, asideRef: asideRef(run.id) };
-  if (writes(run.agent)) return { ...event, ...(await commitWork(context, task, owner, run, desk)) };
+  const desk = run && (await deskOf(context, task, run));
+  if (!run || !desk) return event;
+  if (writes(run.agent)) return { ...event, ...(await commitWork(context, task, run, desk)) };
   if (await setAside(desk)) {
     context.progress(
       `The worktree changed while ${displayName(run.agent)} only read it. The changes were set aside in ${desk.asideRef}.`,
     );
   }
   return { ...event, head: run.commit };
+}
+
+/** An agent cannot know that a person has closed its run. What it wrote since is committed, unless another has begun. */
+export async function collectLateWork(context: Context, task: Task, run: Run): Promise<void> {
+  const { endedAt = '' } = run;
+  if (task.runs.some(({ startedAt }) => startedAt > endedAt)) return;
+  const desk = await deskOf(context, task, run);
+  if (desk) await commitWork(context, task, run, desk);
 }
 
 export async function mergeSubtask(context: Context, task: Task, subtask: Item): Promise<Event> {
@@ -61,13 +67,24 @@ export function tipOf({ place }: Context, item: Item): Promise<string> {
   return git(place.root, ['rev-parse', '--verify', `refs/heads/${item.branch}`]);
 }
 
+/** An edit sends a subtask that shared the task's worktree back to having none. */
+function ownerOf(task: Task, run: Run): Item {
+  return task.subtasks.find(({ id, branch }) => id === run.item && branch) ?? task;
+}
+
+async function deskOf(context: Context, task: Task, run: Run): Promise<Desk | null> {
+  const owner = ownerOf(task, run);
+  if (!owner.branch) return null;
+  return { ...(await openWorktree(context, task, owner)), since: run.commit, asideRef: asideRef(run.id) };
+}
+
 async function commitWork(
   context: Context,
   task: Task,
-  item: Item,
   run: Run,
   desk: Desk,
 ): Promise<{ head: string; conflict?: MergeConflict }> {
+  const item = ownerOf(task, run);
   const subject = defused(await redactText(context, item.title));
   const message = `${subject}\n\nWork of ${displayName(run.agent)} in run ${run.id}.\n`;
   const earlier = item.setback?.conflict;

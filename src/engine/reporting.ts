@@ -7,7 +7,7 @@ import { acceptReport, countParseError } from '../core/reporting.ts';
 import type { Run, Task } from '../core/schema.ts';
 import { findItem, openRuns } from '../core/task.ts';
 import { type Agent, displayName } from '../core/vocabulary.ts';
-import { TRADES } from '../core/workflows.ts';
+import { TRADES, writes } from '../core/workflows.ts';
 import { namedRuns } from '../reports/blocks.ts';
 import { withDraft } from '../reports/excerpts.ts';
 import { outline } from '../reports/markdown.ts';
@@ -20,9 +20,11 @@ import { readIfPresent, writeDurably } from '../system/files.ts';
 import { hash } from '../system/hash.ts';
 import { readTextInput } from '../system/text-input.ts';
 import { type Action, parseErrorOf } from './action.ts';
-import { advance } from './advance.ts';
+import { advance, answering } from './advance.ts';
+import { collectLateWork } from './collecting.ts';
 import { type Context, runFiles } from './context.ts';
 import { redactAll, redactText } from './secrets.ts';
+import { withTaskLock } from './task-lock.ts';
 
 export interface HandIn {
   id: ParsedId;
@@ -60,7 +62,14 @@ export async function applyReport(context: Context, handIn: HandIn): Promise<Act
     const refusal = run.status === 'open' ? await receive(context, task, run, text, handIn) : null;
     if (refusal) return refusal;
   }
-  return advance(context, task.id, { reported: run.id });
+  const reported = run;
+  return answering(context, task.id, async () => {
+    if (reported.voided && !reported.verdict && writes(reported.agent))
+      await withTaskLock(context, task.id, async () =>
+        collectLateWork(context, await readTask(context.place, task.id), reported),
+      );
+    return advance(context, task.id, { reported: reported.id });
+  });
 }
 
 /** Records the report, or counts a parse error. Returns the action where the agent has to be asked again. */

@@ -30,7 +30,8 @@ export async function nameBranch(context: Context, task: Task, item: Item): Prom
     return { kind: 'branched', item: item.id, branch: task.branch, worktree: task.worktree };
 
   const branches = await knownBranches(place.root);
-  const wanted = isSubtask(item) ? basename(worktreeOf(place, task)) + item.id.slice(task.id.length) : task.id;
+  const own = task.issue ? `issue-${task.issue.number}` : task.id;
+  const wanted = isSubtask(item) ? basename(worktreeOf(place, task)) + item.id.slice(task.id.length) : own;
   const name = await firstFreeName(wanted, (candidate) => {
     const hasFolder = ['', '.runs', '.checks'].some((suffix) =>
       existsSync(join(settings.worktrees, candidate + suffix)),
