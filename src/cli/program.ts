@@ -57,14 +57,17 @@ function declareBoardCommands(command: Declare): void {
     'Detects the base branch and the set-up, test and coverage commands. Safe to repeat.',
   );
   withDescription(command('create', 'Add a task', () => import('./commands/create.ts')))
-    .requiredOption('--title <text>', 'what is wanted, in one line', titleText)
+    .option('--title <text>', 'what is wanted, in one line; required without --issue', titleText)
+    .option('--issue <number>', 'take title and description from this GitHub issue, once', positiveNumber)
     .option('--priority <priority>', PRIORITIES.join(', '), 'medium')
     .option('--criterion <text>', 'an acceptance criterion that the plan must keep; repeatable', appended)
     .option('--after <ids...>', 'start only once the change of these tasks is in the base')
     .option('--base <ref>', 'cut the branch from here, not from the usual base', someText)
     .option('--no-tests <reason>', 'waive the checks; the pull request is then a draft', someText)
     .option('--workflow <name>', WORKFLOW_NAMES.join(', '), 'pipeline')
-    .addOption(new Option('--parent <id>', 'add a subtask to this task').conflicts(['criterion', 'base', 'tests']));
+    .addOption(
+      new Option('--parent <id>', 'add a subtask to this task').conflicts(['criterion', 'base', 'tests', 'issue']),
+    );
   command('status', 'Show what needs a person, what is running, and the counts', () => import('./commands/status.ts'));
   command('list', 'List tasks', () => import('./commands/list.ts'))
     .option('--state <state>', STATES.join(', '))

@@ -22,6 +22,7 @@ export function itemText(task: Task, item: Item): string {
   const facts = [
     ['State', item.state + (item.duty ? ` (the board's turn: ${item.duty})` : '')],
     ['Priority', task.priority],
+    ['Issue', task.issue?.url],
     ['After', item.after?.join(', ')],
     ['Branch', item.branch],
     ['Worktree', item.state === 'done' ? '' : item.worktree],

@@ -100,6 +100,8 @@ const task = item.extend({
   criteria: z.array(criterion),
   subtasks: z.array(subtask),
   runs: z.array(run),
+  /** The GitHub issue that it was made from. */
+  issue: z.object({ number: count, url: z.string() }).optional(),
   after: texts.optional(),
   base: z.string().optional(),
   /** The newest commit of the base that the branch holds. */

@@ -9,6 +9,7 @@ export interface TaskDraft {
   priority: Priority;
   workflow: WorkflowName;
   criteria: string[];
+  issue?: Task['issue'];
   after?: string[];
   base?: string;
   noTests?: string;

@@ -76,6 +76,7 @@ function compose(submission: Submission, room: Room): string {
   return `${[
     draft && `> **Draft:** ${markdownText(clip(draft, LONGEST_DRAFT_REASON))}`,
     headline(task, evidence),
+    task.issue && `Closes #${task.issue.number}`,
     '## What changed',
     `Asked for: ${text(task.description || task.title)}`,
     summaries.length > 0 && `The developer's account: ${some(summaries.map(text), room.entries, ' ')}`,

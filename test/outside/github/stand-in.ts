@@ -21,6 +21,13 @@ export interface StoredPullRequest {
   headOwner: string;
 }
 
+export interface StoredIssue {
+  number: number;
+  url: string;
+  title: string;
+  body: string;
+}
+
 /** An HTTP status, a GraphQL error, no answer at all, or a dropped connection once the change is made. */
 export type Failure = { status: number; message: string } | { error: string } | 'hang' | 'lose-answer';
 
@@ -49,6 +56,7 @@ export class StandIn {
   readonly env: Record<string, string> = {};
   /** Live: change one to play a person who closes, merges or edits it. */
   readonly pullRequests: StoredPullRequest[] = [];
+  readonly issues: StoredIssue[] = [];
   /** The name of each API call so far. */
   readonly operations: string[] = [];
   /** What was asked of any other host. It is refused, never passed on. */
@@ -81,8 +89,15 @@ export class StandIn {
     execFileSync('git', ['config', `url.${this.bare}.insteadOf`, this.remoteUrl], { cwd: checkout });
   }
 
+  addIssue(fields: Partial<StoredIssue> = {}): StoredIssue {
+    const number = fields.number ?? this.#freeNumber();
+    const issue = { number, url: `http://${this.repository}/issues/${number}`, title: 'An issue', body: '', ...fields };
+    this.issues.push(issue);
+    return issue;
+  }
+
   addPullRequest(fields: Partial<StoredPullRequest> & { head: string }): StoredPullRequest {
-    const number = this.pullRequests.length + 1;
+    const number = this.#freeNumber();
     const url = `http://${this.repository}/pull/${number}`;
     const defaults = {
       base: 'main',
@@ -159,6 +174,8 @@ export class StandIn {
     switch (operation) {
       case 'RepositoryInfo':
         return { repository: this.#describeRepository() };
+      case 'IssueByNumber':
+        return { repository: { hasIssuesEnabled: true, issue: this.#issueOrPullRequest(variables.number) } };
       case 'PullRequestList':
         return this.#page(variables.headBranch, variables.state, variables.limit, variables.endCursor);
       case 'PullRequestForBranch':
@@ -206,6 +223,20 @@ export class StandIn {
       pageInfo: { hasNextPage: end < matching.length, endCursor: String(end) },
     };
     return { repository: { pullRequests, defaultBranchRef: { name: 'main' } } };
+  }
+
+  /** Issues and pull requests share their numbers. */
+  #freeNumber(): number {
+    let number = 1;
+    while ([...this.issues, ...this.pullRequests].some((stored) => stored.number === number)) number++;
+    return number;
+  }
+
+  #issueOrPullRequest(number: number): object {
+    const found = [...this.issues, ...this.pullRequests].find((stored) => stored.number === number);
+    if (!found) throw new Refusal(`Could not resolve to an issue or pull request with the number of ${number}.`);
+    const { url, title, body } = found;
+    return { __typename: 'head' in found ? 'PullRequest' : 'Issue', number, url, title, body };
   }
 
   #find(number: number | string): StoredPullRequest {
