@@ -81,6 +81,8 @@ const item = z.object({
   duty: z.enum(DUTIES).optional(),
   retries: z.partialRecord(z.enum(AGENTS), count).optional(),
   setback: setback.optional(),
+  /** The tracker that it was taken from, and its id there. */
+  origin: z.object({ tracker: z.enum(['beads', 'taskmaster', 'backlog']), id: z.string() }).optional(),
 });
 
 const subtask = item.extend({
@@ -89,6 +91,9 @@ const subtask = item.extend({
   criteria: texts,
   after: texts,
   given: z.boolean().optional(),
+  priority: z.enum(PRIORITIES).optional(),
+  /** A bug that was filed when that subtask escalated. Nobody works on it: it closes when that one is merged. */
+  bugIn: z.string().optional(),
 });
 
 const task = item.extend({
