@@ -126,7 +126,9 @@ async function reclaim(place: Place, folder: string): Promise<boolean> {
 function removeUnfinished(place: Place): void {
   const folder = readIfPresent(unfinishedMark(place))?.toString();
   const records = folder ? recordsNamedLike(place, folder) : [];
-  if (folder && !records.some(({ isComplete }) => isComplete)) {
+  // A copy of a repository inherits the mark, but not the folder.
+  const isOurs = folder && isInside(place.commonDir, gitFolderOf(folder) ?? place.commonDir);
+  if (isOurs && !records.some(({ isComplete }) => isComplete)) {
     // By hand, since git cannot remove what it was killed in the middle of making.
     rmSync(folder, { recursive: true, force: true });
     for (const record of records) if (!existsSync(record.folder)) rmSync(record.gitDir, { recursive: true });
