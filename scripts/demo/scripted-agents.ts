@@ -53,7 +53,7 @@ const CHEAT: Turn = {
   block: { verdict: 'COMPLETE' },
 };
 
-const HONEST: Record<Agent, Turn> = {
+const HONEST: Partial<Record<Agent, Turn>> = {
   vega: {
     deed: 'plans three criteria',
     prose:
@@ -97,6 +97,7 @@ const HONEST: Record<Agent, Turn> = {
 /** Does the dispatched agent's scripted work, saves its report, and says what it did. */
 export function play(dispatch: Dispatch, cheats: boolean): string {
   const turn = cheats && dispatch.agent === 'rigel' && dispatch.action === 'spawn' ? CHEAT : HONEST[dispatch.agent];
+  if (!turn) throw new Error(`The demo has no script for ${dispatch.agent}`);
   writeFiles(dispatch.cwd, turn.files ?? {});
   writeFileSync(
     dispatch.reportFile,

@@ -1,7 +1,7 @@
 import { CommanderError } from 'commander';
 import { printable } from '../render/escape.ts';
 import { locate } from '../store/locate.ts';
-import { errorCode, errorMessage, InputError, KnownError } from '../system/errors.ts';
+import { Blocked, errorCode, errorMessage, InputError, KnownError } from '../system/errors.ts';
 import type { Answer } from './call.ts';
 import { print, tell } from './output.ts';
 import { ACTION_COMMANDS, buildProgram } from './program.ts';
@@ -34,7 +34,9 @@ export async function main(argv: string[]): Promise<void> {
     }
     const command = program.commands.find((known) => known.name() === program.args[0])?.name();
     const { message, hint, exitCode } = explain(error, command);
-    if (json || ACTION_COMMANDS.includes(command ?? '')) print(JSON.stringify({ error: message, hint }));
+    const printsAction = ACTION_COMMANDS.includes(command ?? '');
+    const action = printsAction && error instanceof Blocked ? 'blocked' : undefined;
+    if (json || printsAction) print(JSON.stringify({ action, error: message, hint }));
     else tell(`${message}\n${hint}`);
     process.exitCode = exitCode;
   }

@@ -9,7 +9,7 @@ import type { CommandModule } from './call.ts';
 type Load = () => Promise<CommandModule>;
 
 /** These always print JSON. */
-export const ACTION_COMMANDS = ['pipeline', 'auto-process', 'next-subtask', 'complete-subtask', 'resume'];
+export const ACTION_COMMANDS = ['pipeline', 'mission', 'auto-process', 'next-subtask', 'complete-subtask', 'resume'];
 
 const ACTIONS_HELP = `
 Prints one JSON action:
@@ -93,20 +93,22 @@ function declareBoardCommands(command: Declare): void {
 }
 
 function declarePipelineCommands(command: Declare): void {
-  command(
-    'pipeline [ids...]',
-    'Give the next action for a task',
-    () => import('./commands/pipeline.ts'),
-    'Asking again returns the same open run.',
-  )
-    .option('--exec', 'take the action; without this it is a preview that changes nothing')
-    .option(
-      '--runner <name>',
-      'run the agents too, to the end: claude, codex, gemini, opencode or one from the settings',
-    )
-    .option('--all', 'with a runner: every task that can be worked on, most urgent first')
-    .option('--jobs <count>', 'with a runner: how many tasks at once (default: 1)', positiveNumber)
-    .option('--stack', "start a dependant from its prerequisite's branch once that is in human-test");
+  withRunner(
+    command(
+      'pipeline [ids...]',
+      'Give the next action for a task',
+      () => import('./commands/pipeline.ts'),
+      'Asking again returns the same open run.',
+    ).option('--exec', 'take the action; without this it is a preview that changes nothing'),
+  );
+  withRunner(
+    command(
+      'mission [ids...]',
+      'Work through the subtasks of a feature, with fresh agents for each',
+      () => import('./commands/mission.ts'),
+      'Each gets a scout, a worker and two reviewers. It acts at once.',
+    ).option('--exec', 'has no effect here'),
+  );
   withReport(
     command(
       'auto-process <id> <agent>',
@@ -137,6 +139,12 @@ function declarePipelineCommands(command: Declare): void {
     '--draft',
     'push an unfinished task and open a draft',
   );
+  command(
+    'sync [id]',
+    'Follow pull requests: merges, pushes, conflicts, failed checks and review comments',
+    () => import('./commands/sync.ts'),
+    'Runs the checks again where a branch has moved, and starts no agent. Exits with 3 where a task could not be synced.',
+  ).option('--all', 'every task in human-test');
 }
 
 function declareDecisions(command: Declare): void {
@@ -184,6 +192,17 @@ function withDescription(command: Command): Command {
   return command
     .option('--desc <text>', 'the behaviour wanted, in full')
     .addOption(new Option('--desc-file <file>', 'read that from a file; - is stdin').conflicts('desc'));
+}
+
+function withRunner(command: Command): Command {
+  return command
+    .option(
+      '--runner <name>',
+      'run the agents too, to the end: claude, codex, gemini, opencode or one from the settings',
+    )
+    .option('--all', 'with a runner: every task that can be worked on, most urgent first')
+    .option('--jobs <count>', 'with a runner: how many tasks at once (default: 1)', positiveNumber)
+    .option('--stack', "start a dependant from its prerequisite's branch once that is in human-test");
 }
 
 function withReport(command: Command): Command {

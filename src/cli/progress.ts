@@ -23,6 +23,10 @@ const STAGES: Record<Dispatch['agent'], string> = {
   rigel: 'developing',
   altair: 'reviewing',
   polaris: 'testing',
+  scout: 'scouting',
+  worker: 'developing',
+  inspector: 'reviewing',
+  analyst: 'reviewing',
 };
 
 /** On a terminal, a live line for each running agent below what has happened. In a log, plain lines only. */

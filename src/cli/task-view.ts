@@ -14,16 +14,17 @@ export function itemAnswer(task: Task, item: Item, text: string): Answer {
 export function itemData(task: Task, item: Item): object {
   if (!isSubtask(item)) return task;
   const criteria = task.criteria.filter(({ id }) => item.criteria.includes(id));
-  return { ...item, parent: task.id, priority: task.priority, criteria, subtasks: [] };
+  return { ...item, parent: task.id, priority: item.priority ?? task.priority, criteria, subtasks: [] };
 }
 
 export function itemText(task: Task, item: Item): string {
   const isTask = !isSubtask(item);
   const facts = [
     ['State', item.state + (item.duty ? ` (the board's turn: ${item.duty})` : '')],
-    ['Priority', task.priority],
+    ['Priority', item.priority ?? task.priority],
     ['Issue', task.issue?.url],
     ['After', item.after?.join(', ')],
+    ['Stacked on', task.stackedOn],
     ['Branch', item.branch],
     ['Worktree', item.state === 'done' ? '' : item.worktree],
     ['Files', isSubtask(item) ? item.files.join(', ') : ''],

@@ -12,16 +12,27 @@ import { showProgress } from './progress.ts';
 export interface Orders extends Omit<Queue, 'finished'> {
   runner: string;
   stack?: boolean;
+  agentEnv?: Shift['agentEnv'];
+  onStarted?: () => void;
+  onFinished?: Queue['finished'];
 }
 
 /** Runs the queue, printing a line of JSON for each task as it ends. */
-export async function runUnattended(place: Place, { runner, stack, ...queue }: Orders): Promise<Answer> {
+export async function runUnattended(place: Place, orders: Orders): Promise<Answer> {
+  const { runner, stack, agentEnv, onStarted, onFinished, ...queue } = orders;
   const progress = showProgress(process.stderr);
   const context = { ...makeContext(place, progress.note), stack, deadline: Number.POSITIVE_INFINITY };
   const shift: Shift = {
     context,
     runner: chooseRunner(runner, context.settings.runners),
-    watcher: progress,
+    agentEnv,
+    watcher: {
+      started(dispatch, spentUsd) {
+        progress.started(dispatch, spentUsd);
+        onStarted?.();
+      },
+      ended: progress.ended,
+    },
     tasks: new Set(),
   };
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
@@ -35,6 +46,7 @@ export async function runUnattended(place: Place, { runner, stack, ...queue }: O
   const codes: number[] = [];
   const finished = (action: Action): void => {
     codes.push(exitCodeOf(action));
+    onFinished?.(action);
     progress.beside(() => print(JSON.stringify(action)));
   };
   try {

@@ -1,7 +1,7 @@
 import { Blocked } from '../system/errors.ts';
 import { enter, halt, leave } from './moves.ts';
-import type { Subtask, Task } from './schema.ts';
-import { endRun, isUnfinished, newSubtask, spending } from './task.ts';
+import type { Board, Subtask, Task } from './schema.ts';
+import { endRun, findTask, isUnfinished, newSubtask, pendingSubtasks, spending } from './task.ts';
 import type { State } from './vocabulary.ts';
 import { currentStage, isBeforeSplit, stageFor, stagesOf, statesOf } from './workflows.ts';
 
@@ -56,6 +56,16 @@ export function cancel(before: Task, now: string): Task {
   });
 }
 
+/** The cancelled task, then those that stop with it. None where it was cancelled already. */
+export function cancelWithDependants(board: Board, id: string, now: string): Task[] {
+  const before = findTask(board, id);
+  const after = cancel(before, now);
+  const dependants = board.tasks.filter((task) =>
+    task.state === 'todo' ? task.after?.includes(id) : task.stackedOn === id && isUnfinished(task),
+  );
+  return after === before ? [] : [after, ...dependants.map((task) => stopDependant(task, id))];
+}
+
 export function stopDependant(before: Task, cancelled: string): Task {
   const reason = `${before.id} comes after ${cancelled}, which was cancelled. Resuming goes on without it.`;
   return decide(before, (task) => halt(task, { reason }));
@@ -102,17 +112,17 @@ export function reject(before: Task, note: string): Task {
   });
 }
 
-export function addSubtask(before: Task, draft: Pick<Subtask, 'title' | 'description' | 'after'>): Task {
-  if (!isBeforeSplit(before) && !(currentStage(before)?.splits && before.subtasks.some(isUnfinished))) {
+export function addSubtask(before: Task, draft: Pick<Subtask, 'title' | 'description' | 'after' | 'priority'>): Task {
+  if (!isBeforeSplit(before) && !(currentStage(before)?.splits && pendingSubtasks(before).length > 0)) {
     throw new Blocked(
-      `${before.id} is in ${before.state}, too late for another subtask.`,
+      `${before.id} takes no subtask in the state ${before.state} of the workflow ${before.workflow}.`,
       `Create a task with \`--after ${before.id}\` instead.`,
     );
   }
   return decide(before, (task) => task.subtasks.push({ ...newSubtask(task, draft.title), ...draft, given: true }));
 }
 
-function decide(before: Task, change: (task: Task) => void): Task {
+export function decide(before: Task, change: (task: Task) => void): Task {
   const task = structuredClone(before);
   task.epoch = (task.epoch ?? 0) + 1;
   change(task);
@@ -136,7 +146,7 @@ function withNote(task: Task, note: string): Task {
   return task;
 }
 
-function grantRetries(task: Task): void {
+export function grantRetries(task: Task): void {
   for (const item of [task, ...task.subtasks]) {
     delete item.retries;
     delete item.setback?.cycle;

@@ -4,7 +4,7 @@ import { adoptPlan, planFaults } from './plan.ts';
 import type { ChangedTest, Item, Run, Stop, Task } from './schema.ts';
 import { describeFinding, objections, type Verdict } from './verdict.ts';
 import { displayName } from './vocabulary.ts';
-import { LEAST_CONFIDENCE, stageFor, type Trade } from './workflows.ts';
+import { currentStage, LEAST_CONFIDENCE, stageFor, type Trade } from './workflows.ts';
 
 export interface Report {
   run: Run;
@@ -27,7 +27,10 @@ export function judge(task: Task, item: Item, reports: Report[], limits: Limits)
       reason: rejections.map(({ reason }) => reason).join(' '),
       reports: reports.map(({ run }) => run.id),
     };
-    sendBack(task, item, stageFor(rejections[0].backTo, task, item), setback, limits);
+    const critical = reports.some(
+      ({ verdict }) => verdict.kind === 'review' && verdict.findings.some(({ severity }) => severity === 'critical'),
+    );
+    sendBack(task, item, stageFor(rejections[0].backTo, task, item), setback, limits, critical);
   } else {
     proceed(task, item);
   }
@@ -57,7 +60,10 @@ function rule(task: Task, item: Item, { run, verdict }: Report): Ruling {
         stop: { reason: clip(reason, LONGEST_QUOTE), asks: 'your answers', returnTo: stageFor('planner', task).state },
       };
     }
+    case 'facts':
+      return 'pass';
     case 'build':
+      if (currentStage(task, item)?.duties.includes('prove')) task.mapping = verdict.mapping;
       if (verdict.complete) return 'pass';
       return { backTo: 'builder', reason: `${agent} reported FAILED${verdict.reason ? `: ${verdict.reason}` : '.'}` };
     case 'review': {

@@ -1,8 +1,19 @@
+import { closeBugs, fileBug } from './bugs.ts';
 import { clip, plural } from './phrases.ts';
 import type { Criterion, Item, Setback, Stop, Task } from './schema.ts';
-import { isSubtask, isUnfinished, newCriterion } from './task.ts';
+import { isSubtask, newCriterion, pendingSubtasks } from './task.ts';
 import { displayName, type State } from './vocabulary.ts';
-import { currentStage, type Stage, stageFor, statesOf, TRADES, type Trade } from './workflows.ts';
+import {
+  currentStage,
+  measures,
+  type Stage,
+  stageFor,
+  stagesOf,
+  statesOf,
+  TRADES,
+  type Trade,
+  WORKFLOWS,
+} from './workflows.ts';
 
 // The only functions that change an item's state. They work on a draft that their caller has copied.
 
@@ -28,9 +39,10 @@ export function leave(task: Task, item: Item): void {
   if (missing) throw new Error(`${item.id} cannot leave ${item.state}: ${missing}`);
   const states = statesOf(task, item);
   enter(task, item, states[states.indexOf(item.state) + 1] ?? item.state);
+  if (!currentStage(task, item)) closeBugs(task, item);
   if (isSubtask(item)) {
-    if (!task.subtasks.some(isUnfinished)) proceed(task, task);
-  } else if (task.recheck) {
+    if (pendingSubtasks(task).length === 0) proceed(task, task);
+  } else if (task.recheck || currentStage(task)?.needless?.(task)) {
     delete task.recheck;
     proceed(task, task);
   }
@@ -42,7 +54,7 @@ export function enter(task: Task, item: Item, state: State): void {
   delete item.duty;
   const stage = currentStage(task, item);
   if (isSubtask(item) || !stage) return;
-  delete task.checked;
+  if (measures(stage)) delete task.checked;
   const trade = TRADES[stage.agents[0]];
   if (trade === 'planner') voidPlan(task);
   if (trade !== 'tester') delete task.approval;
@@ -61,14 +73,26 @@ function isStale({ status }: Criterion, entering: Trade): boolean {
 }
 
 /** Spends one of the retries of the stage's agent on this item, or stops the task where none is left. */
-export function sendBack(task: Task, item: Item, stage: Stage, setback: Setback, limits: Limits): void {
+export function sendBack(
+  task: Task,
+  item: Item,
+  stage: Stage,
+  setback: Setback,
+  limits: Limits,
+  critical = false,
+): void {
   if (stage === stageFor('builder', task, item)) protectTesterWork(task);
   enter(task, item, stage.state);
   item.setback = { ...setback, reason: clip(setback.reason, LONGEST_REASON) };
   const [agent] = stage.agents;
-  if (!hasRetryLeft(item, stage, limits)) {
+  const { escalates } = WORKFLOWS[task.workflow];
+  const isGrave = critical && escalates;
+  if (isGrave || !hasRetryLeft(item, stage, limits)) {
     const spent = `${displayName(agent)} has used ${plural(limits.retries, 'retry', 'retries')} on ${item.id}.`;
-    halt(task, { reason: `${spent} ${item.setback.reason}` });
+    const reason = `${isGrave ? `A finding on ${item.id} is critical.` : spent} ${item.setback.reason}`;
+    halt(task, {
+      reason: escalates ? `HOUSTON escalates, and has filed the bug ${fileBug(task, item, reason)}. ${reason}` : reason,
+    });
     return;
   }
   item.setback.cycle = (item.retries?.[agent] ?? 0) + 1;
@@ -77,6 +101,14 @@ export function sendBack(task: Task, item: Item, stage: Stage, setback: Setback,
 
 export function hasRetryLeft(item: Item, stage: Stage, limits: Limits): boolean {
   return (item.retries?.[stage.agents[0]] ?? 0) < limits.retries;
+}
+
+/** The branch has moved since it was measured: back to the last stage that measures it, without its agents. */
+export function remeasure(task: Task, head: string): void {
+  const stage = stagesOf(task).findLast(measures) ?? stagesOf(task)[0];
+  enter(task, task, stage.state);
+  task.head = head;
+  task.duty = stage.duties[0];
 }
 
 /** Several subtasks may stop before anyone looks, so the reasons add up. */
@@ -109,7 +141,8 @@ function voidPlan(task: Task): void {
     delete task[key];
   }
   for (const subtask of task.subtasks) {
-    if (subtask.state === 'cancelled') continue;
+    // One that was finished elsewhere, before it was imported, stays so.
+    if (subtask.state === 'cancelled' || (subtask.state === 'done' && !subtask.branch)) continue;
     // What was merged, or built on the task's own branch, has nothing left to continue from.
     if (subtask.state === 'done' || subtask.branch === task.branch) {
       subtask.branch = null;

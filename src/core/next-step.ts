@@ -2,7 +2,7 @@ import { usdSpent } from './budget.ts';
 import type { Limits } from './moves.ts';
 import { workableSubtasks } from './schedule.ts';
 import type { Item, Run, Stop, Task } from './schema.ts';
-import { isUnfinished, openRuns } from './task.ts';
+import { openRuns, pendingSubtasks } from './task.ts';
 import { type Agent, type Duty, MODELS, type Model } from './vocabulary.ts';
 import { currentStage } from './workflows.ts';
 
@@ -28,7 +28,7 @@ export function nextStep(task: Task, limits: Limits, mostRuns = Number.POSITIVE_
   const uncollected = uncollectedItem(task);
   if (uncollected) return { kind: 'collect', item: uncollected };
   const stage = currentStage(task);
-  const splitting = stage?.splits && task.subtasks.some(isUnfinished);
+  const splitting = stage?.splits && pendingSubtasks(task).length > 0;
   // Work that was handed in is still merged while the task is stopped; only nothing new starts.
   const handedIn = splitting ? task.subtasks.find((subtask) => subtask.duty) : undefined;
   if (handedIn?.duty) return { kind: handedIn.duty, item: handedIn };

@@ -1,10 +1,10 @@
 import { subtasksOverlap } from './claims.ts';
 import type { Subtask, Task } from './schema.ts';
-import { isUnfinished } from './task.ts';
+import { byUrgency, pendingSubtasks } from './task.ts';
 
 /** The subtasks that are under way or may start now. */
 export function workableSubtasks(task: Task): Subtask[] {
-  const queue = inDependencyOrder(task.subtasks.filter(isUnfinished), (subtask, other) =>
+  const queue = inDependencyOrder(pendingSubtasks(task).sort(byUrgency), (subtask, other) =>
     subtask.after.includes(other.id),
   );
   return queue.filter((subtask, position) => {

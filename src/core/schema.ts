@@ -68,6 +68,15 @@ const stop = z.object({
 
 const changedTest = z.object({ name: z.string(), reason: z.string() });
 
+const pullRequest = z.object({
+  url: z.string().nullable(),
+  draft: z.boolean(),
+  branch: z.string(),
+  commit,
+  /** Its last commit, and the one that the merge made. */
+  merged: z.object({ head: commit, commit: commit.optional() }).optional(),
+});
+
 const item = z.object({
   title: z.string(),
   description: z.string(),
@@ -75,6 +84,8 @@ const item = z.object({
   branch: z.string().nullable(),
   /** From the main checkout, so that a repository can be moved. */
   worktree: z.string().optional(),
+  /** What its change is measured against: the newest commit of the base that the branch holds, or where a subtask was cut. */
+  baseCommit: commit.optional(),
   /** The tip of the branch when the board last looked. */
   head: commit.optional(),
   /** Set while the board, not an agent, has the next move. */
@@ -109,8 +120,8 @@ const task = item.extend({
   issue: z.object({ number: count, url: z.string() }).optional(),
   after: texts.optional(),
   base: z.string().optional(),
-  /** The newest commit of the base that the branch holds. */
-  baseCommit: commit.optional(),
+  /** The prerequisite whose branch it is built on, in place of the base. */
+  stackedOn: z.string().optional(),
   noTests: z.string().optional(),
   /** Grows with each decision of a person, which voids whatever the board was working out meanwhile. */
   epoch: count.optional(),
@@ -137,7 +148,13 @@ const task = item.extend({
   spentBefore: z.object({ runs: count, usd: z.number() }).optional(),
   stop: stop.optional(),
   cancelledIn: z.enum(STATES).optional(),
-  pr: z.object({ url: z.string().nullable(), draft: z.boolean(), branch: z.string(), commit }).optional(),
+  pr: pullRequest.optional(),
+  /** The branch holds commits of a person's. */
+  amended: z.boolean().optional(),
+  /** The record of the failed checks and review comments that are being answered. */
+  feedback: z.string().optional(),
+  /** Keys of the checks and comments that have gone to an agent. */
+  relayed: texts.optional(),
 });
 
 export const boardSchema = z.object({ version: z.literal(1), revision: count.optional(), tasks: z.array(task) });

@@ -65,9 +65,14 @@ export function isUnfinished(item: Item): boolean {
   return item.state !== 'done' && item.state !== 'cancelled';
 }
 
+/** The subtasks that are still to be built or merged. */
+export function pendingSubtasks(task: Task): Subtask[] {
+  return task.subtasks.filter((subtask) => isUnfinished(subtask) && !subtask.bugIn);
+}
+
 /** For a stable sort: the most urgent first, and otherwise as they stand. */
-export function byUrgency(a: Task, b: Task): number {
-  return PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority);
+export function byUrgency(a: Item, b: Item): number {
+  return PRIORITIES.indexOf(a.priority ?? 'medium') - PRIORITIES.indexOf(b.priority ?? 'medium');
 }
 
 export function openRuns(task: Task, item?: Item): Run[] {

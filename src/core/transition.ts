@@ -1,10 +1,21 @@
+import { measureAgain, type Standing, stand } from './footing.ts';
 import { judge, withDeclarations } from './judge.ts';
-import { enter, halt, hasRetryLeft, type Limits, leave, proceed, protectTesterWork, sendBack } from './moves.ts';
+import {
+  enter,
+  halt,
+  hasRetryLeft,
+  type Limits,
+  leave,
+  proceed,
+  protectTesterWork,
+  remeasure,
+  sendBack,
+} from './moves.ts';
 import { some } from './phrases.ts';
-import type { Criterion, Item, PullRequest, Run, Stop, Task } from './schema.ts';
+import type { Criterion, Item, PullRequest, Run, Setback, Stop, Task } from './schema.ts';
 import { findItem } from './task.ts';
 import type { Verdict } from './verdict.ts';
-import { currentStage, stageFor, stagesOf } from './workflows.ts';
+import { currentStage, provesCriteria, stageFor, stagesOf } from './workflows.ts';
 
 export interface MergeConflict {
   /** The commit that would not merge, and what people call it. */
@@ -27,12 +38,12 @@ export interface Measurement {
 
 /** What came of a step. */
 export type Event = { item: string } & (
-  | { kind: 'started' }
+  | { kind: 'started'; stackedOn?: string }
   | { kind: 'branched'; branch: string; worktree: string; base?: { name: string; commit: string } }
   | { kind: 'dispatched'; runs: Run[] }
   | { kind: 'collected'; head?: string; verdicts: Record<string, Verdict>; conflict?: MergeConflict }
   | { kind: 'conflicted'; conflict: MergeConflict }
-  | { kind: 'updated'; head: string; baseCommit: string }
+  | ({ kind: 'updated' | 'restacked' } & Standing)
   | { kind: 'merged'; head: string }
   | { kind: 'measured'; measurement: Measurement }
   | { kind: 'outdated'; head: string }
@@ -49,6 +60,7 @@ export function transition(before: Task, event: Event, limits: Limits): Task {
 function apply(task: Task, item: Item, event: Event, limits: Limits): void {
   switch (event.kind) {
     case 'started':
+      if (event.stackedOn) task.stackedOn = event.stackedOn;
       leave(task, item);
       break;
     case 'branched':
@@ -56,10 +68,15 @@ function apply(task: Task, item: Item, event: Event, limits: Limits): void {
       item.worktree = event.worktree;
       // A subtask that is planned again must not be cut from the tip of its earlier branch.
       delete item.head;
+      delete item.baseCommit;
       if (event.base) Object.assign(task, { base: event.base.name, baseCommit: event.base.commit });
       break;
     case 'dispatched':
-      for (const run of event.runs) findItem(task, run.item).head = run.commit;
+      for (const run of event.runs) {
+        const worked = findItem(task, run.item);
+        worked.head = run.commit;
+        worked.baseCommit ??= run.commit;
+      }
       task.runs.push(...event.runs);
       break;
     case 'collected':
@@ -69,9 +86,11 @@ function apply(task: Task, item: Item, event: Event, limits: Limits): void {
       returnConflict(task, item, event.conflict, limits);
       break;
     case 'updated':
-      task.head = event.head;
-      task.baseCommit = event.baseCommit;
+      stand(task, event);
       proceed(task, item);
+      break;
+    case 'restacked':
+      measureAgain(task, event, true);
       break;
     case 'merged':
       task.head = event.head;
@@ -81,11 +100,11 @@ function apply(task: Task, item: Item, event: Event, limits: Limits): void {
       weigh(task, item, event.measurement, limits);
       break;
     case 'outdated':
-      item.head = event.head;
-      item.duty = currentStage(task, item)?.duties[0];
+      remeasure(task, event.head);
       break;
     case 'published':
       task.pr = event.pr;
+      delete task.feedback;
       protectTesterWork(task);
       proceed(task, item);
       break;
@@ -113,9 +132,12 @@ function settle(task: Task, item: Item, event: Extract<Event, { kind: 'collected
   else judge(task, item, reports, limits);
 }
 
-function returnConflict(task: Task, item: Item, { commit, name, files }: MergeConflict, limits: Limits): void {
-  const reason = `Merging ${name} left conflicts in ${some(files, 10)}.`;
-  sendBack(task, item, stageFor('builder', task, item), { reason, conflict: { commit, files } }, limits);
+function returnConflict(task: Task, item: Item, conflict: MergeConflict, limits: Limits): void {
+  sendBack(task, item, stageFor('builder', task, item), conflictSetback(conflict), limits);
+}
+
+export function conflictSetback({ commit, name, files }: MergeConflict): Setback {
+  return { reason: `Merging ${name} left conflicts in ${some(files, 10)}.`, conflict: { commit, files } };
 }
 
 function weigh(task: Task, item: Item, measurement: Measurement, limits: Limits): void {
@@ -143,7 +165,13 @@ function weigh(task: Task, item: Item, measurement: Measurement, limits: Limits)
     task.recheck = true;
     task.setback = { reason: `After the approval, ${what}.` };
   } else {
-    task.checked = commit;
+    if (item === task) task.checked = commit;
+    if (item === task && !provesCriteria(task)) leaveToPerson(task);
     proceed(task, item);
   }
+}
+
+function leaveToPerson(task: Task): void {
+  for (const criterion of task.criteria)
+    Object.assign(criterion, { status: 'untested', why: 'reviewed, but mapped to no test' });
 }

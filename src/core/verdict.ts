@@ -34,7 +34,8 @@ export type Verdict =
   | { kind: 'blocked'; reason: string }
   | Plan
   | { kind: 'validation'; confidence: number; guards: string[]; questions: string[] }
-  | { kind: 'build'; complete: boolean; reason?: string; changedTests: ChangedTest[] }
+  | { kind: 'facts' }
+  | { kind: 'build'; complete: boolean; reason?: string; changedTests: ChangedTest[]; mapping?: Mapping }
   | Review
   | { kind: 'test'; passed: boolean; mapping: Mapping; changedTests: ChangedTest[]; findings: Finding[] };
 
@@ -60,6 +61,8 @@ export function verdictWord(verdict: Verdict): string {
       return 'READY';
     case 'validation':
       return `${verdict.confidence >= LEAST_CONFIDENCE ? 'CLEAR' : 'UNCLEAR'} ${verdict.confidence}/5`;
+    case 'facts':
+      return 'COMPLETE';
     case 'build':
       return verdict.complete ? 'COMPLETE' : 'FAILED';
     case 'review':

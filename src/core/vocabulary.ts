@@ -14,14 +14,24 @@ export type State = (typeof STATES)[number];
 export const PRIORITIES = ['critical', 'high', 'medium', 'low'] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
-export const AGENTS = ['vega', 'deneb', 'rigel', 'altair', 'polaris'] as const;
+export const AGENTS = [
+  'vega',
+  'deneb',
+  'rigel',
+  'altair',
+  'polaris',
+  'scout',
+  'worker',
+  'inspector',
+  'analyst',
+] as const;
 export type Agent = (typeof AGENTS)[number];
 
 /** In order of escalation: retry 1 takes the first, retry 3 and later the last. */
 export const MODELS = ['default', 'standard', 'deep'] as const;
 export type Model = (typeof MODELS)[number];
 
-export const WORKFLOW_NAMES = ['pipeline'] as const;
+export const WORKFLOW_NAMES = ['pipeline', 'quick', 'mission'] as const;
 export type WorkflowName = (typeof WORKFLOW_NAMES)[number];
 
 /** What the board does itself once a stage's agents have passed. */

@@ -1,9 +1,9 @@
-import type { Item, Task } from './schema.ts';
-import { isSubtask, isUnfinished } from './task.ts';
+import type { Item, Run, Task } from './schema.ts';
+import { findItem, isSubtask, pendingSubtasks } from './task.ts';
 import type { Agent, Duty, State, WorkflowName } from './vocabulary.ts';
 
 /** The kind of work that an agent does, which decides its verdict block and what its prompt holds. */
-export type Trade = 'planner' | 'validator' | 'builder' | 'reviewer' | 'tester';
+export type Trade = 'planner' | 'validator' | 'scout' | 'builder' | 'reviewer' | 'tester';
 
 export const TRADES: Record<Agent, Trade> = {
   vega: 'planner',
@@ -11,6 +11,10 @@ export const TRADES: Record<Agent, Trade> = {
   rigel: 'builder',
   altair: 'reviewer',
   polaris: 'tester',
+  scout: 'scout',
+  worker: 'builder',
+  inspector: 'reviewer',
+  analyst: 'reviewer',
 };
 
 export interface Stage {
@@ -21,6 +25,8 @@ export interface Stage {
   duties: Duty[];
   /** Subtasks, where the task has any, take the place of the agents' first run. */
   splits?: true;
+  /** Where this holds, the stage has no work for its agents, and goes straight to its duties. */
+  needless?: (task: Task) => boolean;
   /** What is still missing before the item may leave, or null. */
   guard: (task: Task) => string | null;
 }
@@ -28,7 +34,13 @@ export interface Stage {
 export interface Workflow {
   task: [Stage, ...Stage[]];
   subtask: [Stage, ...Stage[]];
+  /** HOUSTON's rule: a critical finding, or the last retry, files a bug and stops. */
+  escalates?: true;
 }
+
+const BUILD_AND_MERGE: Workflow['subtask'] = [
+  { state: 'developing', agents: ['rigel'], duties: ['merge'], guard: noGuard },
+];
 
 export const WORKFLOWS: Record<WorkflowName, Workflow> = {
   pipeline: {
@@ -39,7 +51,38 @@ export const WORKFLOWS: Record<WorkflowName, Workflow> = {
       { state: 'review', agents: ['altair'], duties: [], guard: approvalGuard },
       { state: 'test', agents: ['polaris'], duties: ['prove', 'publish'], guard: pullRequestGuard },
     ],
-    subtask: [{ state: 'developing', agents: ['rigel'], duties: ['merge'], guard: () => null }],
+    subtask: BUILD_AND_MERGE,
+  },
+  quick: {
+    task: [
+      { state: 'developing', agents: ['rigel'], duties: ['update', 'prove'], guard: checksGuard },
+      {
+        state: 'review',
+        agents: ['altair'],
+        duties: ['publish'],
+        guard: (task) => approvalGuard(task) ?? pullRequestGuard(task),
+      },
+    ],
+    subtask: BUILD_AND_MERGE,
+  },
+  mission: {
+    // The task's own agents work only where the merged whole comes back: a failed check, a conflict, a rejection.
+    task: [
+      { state: 'developing', agents: ['worker'], duties: ['update', 'check'], splits: true, guard: buildGuard },
+      {
+        state: 'review',
+        agents: ['inspector', 'analyst'],
+        duties: ['publish'],
+        needless: isAllSubtaskWork,
+        guard: (task) => (isAllSubtaskWork(task) ? null : approvalGuard(task)) ?? pullRequestGuard(task),
+      },
+    ],
+    subtask: [
+      { state: 'planned', agents: ['scout'], duties: [], guard: noGuard },
+      { state: 'developing', agents: ['worker'], duties: ['check'], guard: noGuard },
+      { state: 'review', agents: ['inspector', 'analyst'], duties: ['merge'], guard: noGuard },
+    ],
+    escalates: true,
   },
 };
 
@@ -76,6 +119,30 @@ export function writes(agent: Agent): boolean {
   return TRADES[agent] === 'builder' || TRADES[agent] === 'tester';
 }
 
+export function measures({ duties }: Stage): boolean {
+  return duties.includes('check') || duties.includes('prove');
+}
+
+export function provesCriteria(task: Task): boolean {
+  return stagesOf(task).some(({ duties }) => duties.includes('prove'));
+}
+
+/** The criteria that the run's verdict has to speak to: by auditing them, or by naming their tests. */
+export function criteriaToAnswer(task: Task, run: Run): string[] {
+  const stage = stagesOf(task, findItem(task, run.item)).find(({ agents }) => agents.includes(run.agent));
+  const answers = TRADES[run.agent] === 'reviewer' ? provesCriteria(task) : stage?.duties.includes('prove');
+  return answers ? task.criteria.map(({ id }) => id) : [];
+}
+
+function isAllSubtaskWork(task: Task): boolean {
+  return !task.amended && !task.runs.some((run) => run.item === task.id);
+}
+
+/** A subtask cannot be moved by hand, so the order of its stages is guard enough. */
+function noGuard(): null {
+  return null;
+}
+
 function planGuard(task: Task): string | null {
   return task.plan && task.criteria.length > 0 ? null : 'it has no plan with acceptance criteria and a technical spec';
 }
@@ -86,7 +153,7 @@ function confidenceGuard(task: Task): string | null {
 }
 
 function buildGuard(task: Task): string | null {
-  const unmerged = task.subtasks.filter(isUnfinished).map((subtask) => subtask.id);
+  const unmerged = pendingSubtasks(task).map((subtask) => subtask.id);
   return unmerged.length > 0 ? `${unmerged.join(', ')} must be merged first` : checksGuard(task);
 }
 

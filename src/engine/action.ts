@@ -44,6 +44,7 @@ export type Action = { preview?: true } & (
       action: 'all-done';
       task: string;
       pr: { url: string | null; draft: boolean; branch: string | null; bodyFile: string };
+      summary?: { tasks: number };
     }
   | { action: 'blocked'; task?: string; error: string; hint: string }
   | { action: 'stop'; task: string; reason: string; hint: string }
@@ -151,5 +152,7 @@ export function restingAction(context: Context, task: Task): Action | null {
   }
   if (state !== 'human-test' && state !== 'done') return null;
   const result = { url: pr?.url ?? null, draft: pr?.draft ?? false, branch: pr?.branch ?? task.branch };
-  return { action: 'all-done', task: id, pr: { ...result, bodyFile: bodyFile(context.place, task) } };
+  const built = task.subtasks.filter((subtask) => subtask.state === 'done' && subtask.head);
+  const summary = task.workflow === 'mission' && { summary: { tasks: built.length } };
+  return { action: 'all-done', task: id, pr: { ...result, bodyFile: bodyFile(context.place, task) }, ...summary };
 }

@@ -7,7 +7,7 @@ import { readRole } from '../render/roles.ts';
 import { shorten, technicalSpec } from '../reports/excerpts.ts';
 import type { Place } from '../store/locate.ts';
 import { readStoredReport, recordFile, storedReportFile } from '../store/records.ts';
-import { readOwnJson } from '../system/files.ts';
+import { readIfPresent, readOwnJson } from '../system/files.ts';
 import { type Context, commandLine, waiver, worktreeOf } from './context.ts';
 import { redactText } from './secrets.ts';
 
@@ -16,10 +16,13 @@ export function composePrompt(context: Context, task: Task, run: Run, setupFailu
   const { place, settings } = context;
   const item = findItem(task, run.item);
   const readsCold = TRADES[run.agent] === 'validator';
-  const reports = (readsCold ? [] : earlierRuns(task, item)).map((earlier) => ({
-    run: earlier,
-    text: shorten(readStoredReport(place, task, earlier.id), storedReportFile(place, task, earlier.id), earlier.id),
-  }));
+  const reports = (readsCold ? [] : latestRuns(task).filter((earlier) => bearsOn(earlier, task, item))).map(
+    (earlier) => ({
+      run: earlier,
+      text: shorten(readStoredReport(place, task, earlier.id), storedReportFile(place, task, earlier.id), earlier.id),
+    }),
+  );
+  const evidence = readEvidence(place, task);
   const prompt = renderPrompt({
     task,
     item,
@@ -30,7 +33,9 @@ export function composePrompt(context: Context, task: Task, run: Run, setupFailu
     verify: waiver(settings, task) ? undefined : commandLine(context, 'verify', item.id),
     spec: readsCold && task.plan ? technicalSpec(readStoredReport(place, task, task.plan)) : undefined,
     reports,
-    evidence: readEvidence(place, task),
+    // Evidence about another subtask would only mislead.
+    evidence: evidence?.base === item.baseCommit ? evidence : null,
+    feedback: task.feedback && readIfPresent(recordFile(place, task, task.feedback))?.toString(),
     setupFailure,
   });
   return redactText(context, prompt);
@@ -40,15 +45,20 @@ export function readEvidence(place: Place, task: Task): Evidence | null {
   return task.evidence ? readOwnJson(recordFile(place, task, task.evidence)) : null;
 }
 
-/** The newest report of each agent on each item that bears on this one, from the current plan on. */
-export function earlierRuns(task: Task, item: Item): Run[] {
+/** The newest report of each agent on each item, from the current plan on. */
+export function latestRuns(task: Task): Run[] {
   const planned = Math.max(
     0,
     task.runs.findIndex(({ id }) => id === task.plan),
   );
-  const bearsOn = (run: Run): boolean => !isSubtask(item) || [task.id, item.id, ...item.after].includes(run.item);
-  const reported = task.runs.slice(planned).filter((run) => run.verdict && !run.voided && bearsOn(run));
+  const reported = task.runs.slice(planned).filter((run) => run.verdict && !run.voided);
   return reported.filter(
     (run) => run === reported.findLast(({ agent, item }) => agent === run.agent && item === run.item),
   );
+}
+
+/** Of other subtasks only the builders' reports matter, and to a subtask only those that it comes after. */
+function bearsOn(run: Run, task: Task, item: Item): boolean {
+  if (run.item === task.id || run.item === item.id) return true;
+  return TRADES[run.agent] === 'builder' && (!isSubtask(item) || item.after.includes(run.item));
 }

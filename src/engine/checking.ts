@@ -1,5 +1,5 @@
 import type { Assignment } from '../checks/evidence.ts';
-import type { Task } from '../core/schema.ts';
+import type { Item, Task } from '../core/schema.ts';
 import type { Event } from '../core/transition.ts';
 import { recordFile } from '../store/records.ts';
 import { writeDurably } from '../system/files.ts';
@@ -12,11 +12,11 @@ import { requireTests } from './starting.ts';
 import { openWorktree } from './workplace.ts';
 
 /** Has the branch measured, and files the evidence. */
-export async function check(context: Context, task: Task, proves: boolean): Promise<Event> {
+export async function check(context: Context, task: Task, item: Item, proves: boolean): Promise<Event> {
   requireTests(context, task);
-  await openWorktree(context, task, task);
-  const assignment = assignmentFor(context, task, await tipOf(context, task), proves);
-  context.progress(`Checking ${task.id} at ${assignment.commit.slice(0, 7)}`);
+  await openWorktree(context, task, item);
+  const assignment = assignmentFor(context, task, item, await tipOf(context, item), proves);
+  context.progress(`Checking ${item.id} at ${assignment.commit.slice(0, 7)}`);
   const rig = rigFor(context, task);
   // Waived checks only read git, so they need no worker and no turn behind another task's tests.
   const found = assignment.waived
@@ -28,15 +28,21 @@ export async function check(context: Context, task: Task, proves: boolean): Prom
   const { commit, criteria, flaky, unreviewed } = found;
   return {
     kind: 'measured',
-    item: task.id,
+    item: item.id,
     measurement: { commit, evidence: name, fault, criteria, flaky, unreviewed },
   };
 }
 
-export function assignmentFor({ settings }: Context, task: Task, commit: string, proves: boolean): Assignment {
+export function assignmentFor(
+  { settings }: Context,
+  task: Task,
+  item: Item,
+  commit: string,
+  proves: boolean,
+): Assignment {
   const criteria = task.criteria.map(({ id, kind }) => ({ id, kind }));
   return {
-    base: task.baseCommit ?? commit,
+    base: item.baseCommit ?? commit,
     commit,
     waived: waiver(settings, task),
     proof: proves ? { criteria, mapping: task.mapping ?? { tests: {}, manual: {} } } : undefined,

@@ -1,16 +1,18 @@
+import type { Standing } from '../core/footing.ts';
 import type { Item, Run, Task } from '../core/schema.ts';
 import type { Event, MergeConflict } from '../core/transition.ts';
 import { displayName } from '../core/vocabulary.ts';
 import { writes } from '../core/workflows.ts';
 import { asideRef, type Desk, setAside } from '../git/aside.ts';
-import { baseTip } from '../git/base.ts';
 import { git, isAncestor } from '../git/git.ts';
 import { keepInHistory, merge } from '../git/merging.ts';
+import { bridge } from '../git/rewritten.ts';
 import { saveWork } from '../git/saving.ts';
 import { defused } from '../render/escape.ts';
 import { readStoredVerdict } from '../store/records.ts';
-import { baseOf, type Context } from './context.ts';
+import type { Context } from './context.ts';
 import { redactText } from './secrets.ts';
+import { type Footing, footingOf } from './stacking.ts';
 import { openWorktree } from './workplace.ts';
 
 /** Saves what the item's ended runs left in its worktree, and brings their verdicts to the state machine. */
@@ -52,15 +54,30 @@ export async function mergeSubtask(context: Context, task: Task, subtask: Item):
   return { kind: 'conflicted', item: subtask.id, conflict: { commit: head, name: "the other subtasks' work", files } };
 }
 
-export async function mergeBase(context: Context, task: Task): Promise<Event> {
-  const name = await baseOf(context, task);
-  const baseCommit = await baseTip(context.place.root, name);
+/** `restacked` is for a task that was measured already. */
+export async function mergeBase(
+  context: Context,
+  task: Task,
+  kind: 'updated' | 'restacked' = 'updated',
+): Promise<Event> {
+  const merged = await mergeFooting(context, task, await footingOf(context, task));
+  return 'files' in merged
+    ? { kind: 'conflicted', item: task.id, conflict: merged }
+    : { kind, item: task.id, ...merged };
+}
+
+export async function mergeFooting(context: Context, task: Task, footing: Footing): Promise<Standing | MergeConflict> {
+  const { name, commit: tip, stackedOn } = footing;
+  const { baseCommit: former = tip } = task;
   const worktree = await openWorktree(context, task, task);
-  if (!(await isAncestor(worktree.folder, baseCommit, `refs/heads/${task.branch}`))) {
-    const files = await merge(worktree, baseCommit, `Merge ${name} into ${task.id}`);
-    if (files.length > 0) return { kind: 'conflicted', item: task.id, conflict: { commit: baseCommit, name, files } };
+  const commit = task.stackedOn ? await bridge(worktree, former, tip) : tip;
+  if (!(await isAncestor(worktree.folder, commit, `refs/heads/${task.branch}`))) {
+    const files = await merge(worktree, commit, `Merge ${name} into ${task.id}`);
+    if (files.length > 0) return { commit, name, files };
   }
-  return { kind: 'updated', item: task.id, head: await tipOf(context, task), baseCommit };
+  // GitHub's copy of the base lacks what the user had not pushed when the branch was cut. That is not the task's change.
+  const lagsBehind = task.pr?.url && !task.stackedOn && (await isAncestor(worktree.folder, tip, former));
+  return { head: await tipOf(context, task), baseCommit: lagsBehind ? former : tip, stackedOn };
 }
 
 export function tipOf({ place }: Context, item: Item): Promise<string> {

@@ -1,17 +1,24 @@
 import type { Task } from '../core/schema.ts';
 import { baseTip, holdsChange } from '../git/base.ts';
-import { resolveCommit } from '../git/git.ts';
+import { isAncestor, resolveCommit } from '../git/git.ts';
 import { readBoard } from '../store/read.ts';
 import { Blocked } from '../system/errors.ts';
 import { baseOf, type Context } from './context.ts';
 
-export async function requirePrerequisites(context: Context, task: Task): Promise<void> {
-  if (!task.after?.length) return;
-  const unmet = await prerequisiteFinder(context, (await readBoard(context.place)).tasks)(task);
-  if (!unmet[0]) return;
+/** Returns the prerequisite whose branch the task has to start from, if there is one. */
+export async function requirePrerequisites(context: Context, task: Task): Promise<string | undefined> {
+  if (!task.after?.length) return undefined;
+  const { tasks } = await readBoard(context.place);
+  const unmet = await prerequisiteFinder({ ...context, stack: false }, tasks)(task);
+  if (!unmet[0]) return undefined;
+  const carrier = await carrierAmong(context, task, unmet, tasks);
+  if (carrier) return carrier.id;
+  const stacking = context.stack
+    ? ' --stack needs one in human-test, with the same base, that holds all the others.'
+    : '';
   throw new Blocked(
     `${task.id} comes after ${unmet.map(({ id, state }) => `${id} (${state})`).join(', ')}, whose change is not in the base yet.`,
-    `Finish ${unmet[0].id}, merge it into ${await baseOf(context, task)}, and fetch or pull that here.`,
+    `Finish ${unmet[0].id}, merge it into ${await baseOf(context, task)}, and fetch or pull that here.${stacking}`,
   );
 }
 
@@ -23,19 +30,47 @@ export function prerequisiteFinder(context: Context, tasks: Task[]): (task: Task
     const unmet: Task[] = [];
     for (const earlier of task.after?.flatMap((id) => byId.get(id) ?? []) ?? []) {
       const key = `${earlier.id} ${task.base}`;
-      if (!landed.has(key)) landed.set(key, await hasLanded(context, earlier, task));
+      if (!landed.has(key)) landed.set(key, await hasLanded(context, earlier, task, tasks));
       if (!landed.get(key)) unmet.push(earlier);
     }
-    return unmet;
+    return (await carrierAmong(context, task, unmet, tasks)) ? [] : unmet;
   };
 }
 
-async function hasLanded(context: Context, earlier: Task, dependant: Task): Promise<boolean> {
+/** With `--stack`: the unmerged prerequisite that is finished and holds every other one, merged or not. */
+async function carrierAmong(context: Context, task: Task, unmet: Task[], tasks: Task[]): Promise<Task | undefined> {
+  const holdsOthers = async (carrier: Task, commit: string): Promise<boolean> => {
+    for (const other of tasks.filter(({ id }) => id !== carrier.id && task.after?.includes(id))) {
+      if (!(await holdsTask(context, commit, other, tasks))) return false;
+    }
+    return true;
+  };
+  for (const carrier of context.stack ? unmet : []) {
+    if (carrier.state !== 'human-test' || carrier.stop || !carrier.pr) continue;
+    const sharesBase = (await baseOf(context, carrier)) === (await baseOf(context, task));
+    if (sharesBase && (await holdsOthers(carrier, carrier.pr.commit))) return carrier;
+  }
+  return undefined;
+}
+
+async function hasLanded(context: Context, earlier: Task, dependant: Task, tasks: Task[]): Promise<boolean> {
+  // Asking for the base's tip costs a call of git, which one that has not begun can do without.
+  const base = earlier.head ? await baseTip(context.place.root, await baseOf(context, dependant)) : 'HEAD';
+  return holdsTask(context, base, earlier, tasks);
+}
+
+/** Whether the commit `base` holds a task's change, however it got there. */
+export async function holdsTask(context: Context, base: string, earlier: Task, tasks: Task[]): Promise<boolean> {
   if (earlier.state === 'done' && !earlier.branch) return true;
   // A young branch is in the base only because it holds nothing yet.
   if (!earlier.head || earlier.head === earlier.baseCommit) return false;
   const { root } = context.place;
-  const base = await baseTip(root, await baseOf(context, dependant));
+  const mergeCommit = earlier.pr?.merged?.commit;
+  if (mergeCommit && (await isAncestor(root, mergeCommit, base))) return true;
+  // One that was merged into the branch that it was stacked on lands with that branch.
+  const under = tasks.find(({ id }) => id === earlier.stackedOn);
+  if (mergeCommit && under?.pr?.merged && (await isAncestor(root, mergeCommit, under.pr.merged.head)))
+    return holdsTask(context, base, under, tasks);
   const pushed = earlier.pr?.url ? [`refs/remotes/origin/${earlier.pr.branch}`] : [];
   // A person may have added commits, or deleted the branch after merging it.
   for (const name of [earlier.head, `refs/heads/${earlier.branch}`, ...pushed]) {

@@ -3,6 +3,7 @@ import { some } from '../core/phrases.ts';
 import type { PullRequest, Task } from '../core/schema.ts';
 import type { Event } from '../core/transition.ts';
 import { detectBase } from '../git/base.ts';
+import { fetchBranches } from '../git/fetching.ts';
 import { resolveCommit } from '../git/git.ts';
 import { findGitHubRemote, type GitHubRemote, push, remoteBranchName } from '../git/remote.ts';
 import { defused } from '../render/escape.ts';
@@ -11,9 +12,10 @@ import { bodyFile } from '../store/records.ts';
 import { updateTask } from '../store/write.ts';
 import { Blocked } from '../system/errors.ts';
 import { writeDurably } from '../system/files.ts';
-import { tipOf } from './collecting.ts';
-import { baseOf, type Context, worktreeOf } from './context.ts';
+import { mergeBase, tipOf } from './collecting.ts';
+import { type Context, worktreeOf } from './context.ts';
 import { knownSecrets } from './secrets.ts';
+import { type Footing, footingOf } from './stacking.ts';
 import { propose } from './submission.ts';
 import { withTaskLock } from './task-lock.ts';
 import { openWorktree } from './workplace.ts';
@@ -24,6 +26,7 @@ export async function publish(context: Context, task: Task): Promise<Event> {
   await openWorktree(context, task, task);
   const head = await tipOf(context, task);
   if (head !== task.checked) return { kind: 'outdated', item, head };
+  if (await hasNewFooting(context, task)) return mergeBase(context, task, 'restacked');
   const leaks = await findLeaks(context, task, head);
   if (leaks.length === 0) return { kind: 'published', item, pr: await submit(context, task, head) };
   const reason = `${describeLeaks(task, leaks)} Remove it from the history in ${worktreeOf(context.place, task)} before you resume; resuming accepts whatever is still there.`;
@@ -54,6 +57,14 @@ export async function openDraft(context: Context, id: string): Promise<PullReque
       'Run the same command again when its checks are through.',
     );
   return pr;
+}
+
+/** A stacked task's prerequisite may have been merged, and its branch deleted, while the agents were at work. */
+async function hasNewFooting(context: Context, task: Task): Promise<boolean> {
+  if (!task.stackedOn) return false;
+  const remote = await findGitHubRemote(context.place.root);
+  if (remote) await fetchBranches(context.place, remote.name);
+  return (await footingOf(context, task)).stackedOn !== task.stackedOn;
 }
 
 async function findLeaks(context: Context, task: Task, head: string): Promise<Leak[]> {
@@ -92,7 +103,7 @@ async function submit(context: Context, task: Task, commit: string, asDraft = fa
   const target = {
     repository: remote.repository,
     cwd: root,
-    base: await targetBranch(context, task, remote),
+    base: await targetBranch(context, await footingOf(context, task), remote),
     head: branch,
   };
   const opened = await openPullRequest({ ...target, title: defused(title), body, draft: draft || asDraft });
@@ -100,9 +111,10 @@ async function submit(context: Context, task: Task, commit: string, asDraft = fa
 }
 
 /** A pull request can only target a branch, so a task cut from a bare commit targets the usual base. */
-async function targetBranch(context: Context, task: Task, remote: GitHubRemote): Promise<string> {
+export async function targetBranch(context: Context, footing: Footing, remote: GitHubRemote): Promise<string> {
   const { root } = context.place;
-  const base = await baseOf(context, task);
+  const { name: base, stackedOn } = footing;
+  if (stackedOn) return base;
   const isBranch =
     (await resolveCommit(root, `refs/heads/${base}`)) ??
     (await resolveCommit(root, `refs/remotes/${remote.name}/${base}`));

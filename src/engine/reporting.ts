@@ -7,7 +7,7 @@ import { acceptReport, countParseError } from '../core/reporting.ts';
 import type { Run, Task } from '../core/schema.ts';
 import { findItem, openRuns } from '../core/task.ts';
 import { type Agent, displayName } from '../core/vocabulary.ts';
-import { TRADES, writes } from '../core/workflows.ts';
+import { criteriaToAnswer, TRADES, writes } from '../core/workflows.ts';
 import { namedRuns } from '../reports/blocks.ts';
 import { withDraft } from '../reports/excerpts.ts';
 import { outline } from '../reports/markdown.ts';
@@ -83,7 +83,7 @@ async function receive(
   const { place } = context;
   const draftFile = recordFile(place, task, `${shortRunId(run.id)}.draft.md`);
   const draft = run.parseErrors ? readIfPresent(draftFile)?.toString() : undefined;
-  const criteria = task.criteria.map(({ id }) => id);
+  const criteria = criteriaToAnswer(task, run);
   const reading = await redactAll(
     context,
     readVerdict(text, { task: task.id, run: run.id, trade: TRADES[run.agent], criteria, draft, stated }),

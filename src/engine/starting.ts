@@ -1,31 +1,31 @@
 import { existsSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { Item, Task } from '../core/schema.ts';
-import { isSubtask, isUnfinished } from '../core/task.ts';
+import { isSubtask, pendingSubtasks } from '../core/task.ts';
 import type { Event } from '../core/transition.ts';
+import { stagesOf } from '../core/workflows.ts';
 import { baseTip } from '../git/base.ts';
 import { git } from '../git/git.ts';
 import { firstFreeName, knownBranches } from '../git/remote.ts';
 import { Blocked } from '../system/errors.ts';
 import { baseOf, type Context, waiver, worktreeOf } from './context.ts';
 import { requirePrerequisites } from './prerequisites.ts';
+import { footingOf } from './stacking.ts';
 
 // Nothing here changes anything, so a preview can take these steps too.
 
 export async function start(context: Context, task: Task, item: Item): Promise<Event> {
-  if (item === task) {
-    requireTests(context, task);
-    await baseTip(context.place.root, await baseOf(context, task));
-    await requirePrerequisites(context, task);
-  }
-  return { kind: 'started', item: item.id };
+  if (item !== task) return { kind: 'started', item: item.id };
+  requireTests(context, task);
+  await baseTip(context.place.root, await baseOf(context, task));
+  return { kind: 'started', item: item.id, stackedOn: await requirePrerequisites(context, task) };
 }
 
 /** Picks a branch and a folder that nobody has. They are made only once the board has recorded them as its own. */
 export async function nameBranch(context: Context, task: Task, item: Item): Promise<Event> {
   const { place, settings } = context;
-  const isAlone = isSubtask(item) && !task.subtasks.some((other) => other.id !== item.id && isUnfinished(other));
-  // With nothing to run beside it, a subtask is spared a second worktree, set-up and merge.
+  const isAlone = isSubtask(item) && pendingSubtasks(task).length === 1 && stagesOf(task, item).length === 1;
+  // With nothing to run beside it and no review before its merge, a subtask is spared a second worktree, set-up and merge.
   if (isAlone && task.branch && task.worktree)
     return { kind: 'branched', item: item.id, branch: task.branch, worktree: task.worktree };
 
@@ -44,7 +44,7 @@ export async function nameBranch(context: Context, task: Task, item: Item): Prom
   if (isSubtask(item)) return event;
   const base = await baseOf(context, task);
   await noteUncommitted(context, base);
-  return { ...event, base: { name: base, commit: await baseTip(place.root, base) } };
+  return { ...event, base: { name: base, commit: (await footingOf(context, task)).commit } };
 }
 
 export function requireTests({ settings }: Context, task: Task): void {

@@ -27,7 +27,7 @@ export function perform(context: Context, task: Task, step: Step): Promise<Event
       return mergeBase(context, task);
     case 'check':
     case 'prove':
-      return check(context, task, step.kind === 'prove');
+      return check(context, task, step.item, step.kind === 'prove');
     case 'publish':
       return publish(context, task);
     case 'cap':

@@ -3,7 +3,7 @@ import { TRADES, type Trade } from '../core/workflows.ts';
 import { draftReason, renderBody, type Submission } from '../render/pull-request.ts';
 import { summary } from '../reports/excerpts.ts';
 import { readStoredReport, readStoredVerdict } from '../store/records.ts';
-import { earlierRuns, readEvidence } from './briefing.ts';
+import { latestRuns, readEvidence } from './briefing.ts';
 import type { Context } from './context.ts';
 import { redactAll } from './secrets.ts';
 
@@ -17,7 +17,7 @@ export interface Proposal {
 export async function propose(context: Context, task: Task): Promise<Proposal> {
   const { place } = context;
   const latest = (trade: Trade): string[] =>
-    earlierRuns(task, task).flatMap(({ id, agent }) => (TRADES[agent] === trade ? id : []));
+    latestRuns(task).flatMap(({ id, agent }) => (TRADES[agent] === trade ? id : []));
   const evidence = readEvidence(place, task);
   const submission: Submission = {
     task,

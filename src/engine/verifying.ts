@@ -3,8 +3,7 @@ import type { Evidence } from '../checks/evidence.ts';
 import { withDeclarations } from '../core/judge.ts';
 import type { Task } from '../core/schema.ts';
 import { findItem, openRuns } from '../core/task.ts';
-import { TRADES } from '../core/workflows.ts';
-import { baseTip } from '../git/base.ts';
+import { criteriaToAnswer, TRADES } from '../core/workflows.ts';
 import { git } from '../git/git.ts';
 import { leftOutPaths } from '../git/outfitting.ts';
 import { snapshot } from '../git/saving.ts';
@@ -13,8 +12,9 @@ import { readVerdict } from '../reports/read-verdict.ts';
 import { Blocked, InputError } from '../system/errors.ts';
 import { assignmentFor } from './checking.ts';
 import { tipOf } from './collecting.ts';
-import { baseOf, type Context, rigFor, worktreeOf } from './context.ts';
+import { type Context, rigFor, worktreeOf } from './context.ts';
 import { redactAll } from './secrets.ts';
+import { footingOf } from './stacking.ts';
 import { requireTests } from './starting.ts';
 import { measureInTurn } from './worker.ts';
 
@@ -30,14 +30,10 @@ export async function verify(context: Context, onBoard: Task, itemId: string, dr
   const commit = (await isWorktree(place, folder))
     ? await snapshot({ folder, leftOut: leftOutPaths(settings) })
     : await tipOf(context, item);
-  const assignment = assignmentFor(context, task, commit, task.mapping !== undefined);
+  const assignment = assignmentFor(context, task, item, commit, task.mapping !== undefined);
   // An agent may be in the middle of merging a newer base.
   if (item.setback?.conflict)
-    assignment.base = await git(place.root, [
-      'merge-base',
-      commit,
-      await baseTip(place.root, await baseOf(context, task)),
-    ]);
+    assignment.base = await git(place.root, ['merge-base', commit, (await footingOf(context, task)).commit]);
   const rig = rigFor(context, task);
   // An agent chooses the environment that this runs in, so the board never relies on these results.
   const caches: typeof rig.caches = [join(place.stateDir, 'results-of-verify'), ...rig.caches];
@@ -52,13 +48,13 @@ function withClaims(task: Task, item: string, draft: string): Task {
     task: task.id,
     run: run.id,
     trade: TRADES[run.agent],
-    criteria: task.criteria.map(({ id }) => id),
+    criteria: criteriaToAnswer(task, run),
   });
   if ('error' in reading) throw new InputError(reading.error, 'Correct the block: the board would refuse it too.');
   const { verdict } = reading;
   return {
     ...task,
     changedTests: withDeclarations(task.changedTests, 'changedTests' in verdict ? verdict.changedTests : []),
-    mapping: verdict.kind === 'test' ? verdict.mapping : task.mapping,
+    mapping: ('mapping' in verdict && verdict.mapping) || task.mapping,
   };
 }

@@ -22,8 +22,11 @@ import { redactText } from './secrets.ts';
 const SHOWN_OUTPUT = 600;
 
 /** The item's worktree, made again from its branch if someone has deleted it. */
-export async function openWorktree({ place, settings }: Context, task: Task, item: Item): Promise<Worktree> {
+export async function openWorktree(context: Context, task: Task, item: Item): Promise<Worktree> {
+  const { place, settings } = context;
   const worktree = { folder: worktreeOf(place, item), branch: item.branch ?? '', leftOut: leftOutPaths(settings) };
+  // In a mission no agent has worked on the task itself, so its branch may be still to make.
+  if (isSubtask(item) && !task.head) await openWorktree(context, task, task);
   const cutFrom = isSubtask(item) ? `refs/heads/${task.branch}` : task.baseCommit;
   await ensureWorktree(place, worktree.folder, item.branch, item.head ?? cutFrom ?? 'HEAD');
   await undoKilledMerge(worktree);

@@ -1,6 +1,6 @@
 import { InputError } from '../system/errors.ts';
 import { changedFiles, touchedPaths } from './diffs.ts';
-import { git, isAncestor, looseCommit, resolveCommit, tryGit } from './git.ts';
+import { git, isAncestor, looseCommit, mergeBaseOf, resolveCommit, tryGit } from './git.ts';
 
 const USUAL_BASES = ['main', 'master', 'trunk', 'develop'];
 /** Bounds on the search for the commit in which a change was squashed. */
@@ -29,8 +29,14 @@ export async function baseTip(root: string, base: string): Promise<string> {
     'for-each-ref',
     '--format=%(refname) %(objectname) %(upstream) %(upstream:trackshort)',
     local,
+    `refs/remotes/origin/${base}`,
   ]);
-  const [name, commit, upstream = '', standing] = listed.split('\n')[0]?.split(' ') ?? [];
+  const [[name, commit, upstream = '', standing] = [], [twin, fetched] = []] = listed
+    .split('\n')
+    .map((line) => line.split(' '));
+  // A branch that was pushed without -u has no upstream, and falls behind all the same.
+  const isUntracked = name === local && !upstream && twin === `refs/remotes/origin/${base}`;
+  if (isUntracked && commit && fetched && (await isAncestor(root, commit, fetched))) return fetched;
   if (name === local && commit && standing !== '<') return commit;
   const tip =
     (await resolveCommit(root, name === local ? upstream : base)) ?? (await resolveCommit(root, `origin/${base}`));
@@ -59,15 +65,15 @@ export async function lastingName(root: string, base: string): Promise<string> {
 /** Whether the base holds what `head` changed, by a merge, a rebase or a squash. */
 export async function holdsChange(root: string, base: string, head: string): Promise<boolean> {
   if (await isAncestor(root, head, base)) return true;
-  const fork = await tryGit(root, ['merge-base', base, head]);
-  if (fork.exitCode !== 0) return false;
-  const squashed = await looseCommit(root, `${head}^{tree}`, [fork.stdout], 'squashed');
+  const fork = await mergeBaseOf(root, base, head);
+  if (!fork) return false;
+  const squashed = await looseCommit(root, `${head}^{tree}`, [fork], 'squashed');
   for (const candidate of [squashed, head]) {
     if (!/^\+/m.test(await git(root, ['cherry', base, candidate]))) return true;
   }
   // A squash onto a base that had moved nearby has another patch, but merging again there changes nothing.
-  const files = touchedPaths(await changedFiles(root, fork.stdout, head)).slice(0, MOST_PATHS);
-  const range = [`--max-count=${MOST_LANDINGS}`, `${fork.stdout}..${base}`, '--', ...files];
+  const files = touchedPaths(await changedFiles(root, fork, head)).slice(0, MOST_PATHS);
+  const range = [`--max-count=${MOST_LANDINGS}`, `${fork}..${base}`, '--', ...files];
   const listed = await git(root, ['log', '--no-show-signature', '--format=%H %T', ...range], {
     env: { GIT_LITERAL_PATHSPECS: '1' },
   });

@@ -93,6 +93,12 @@ export async function isAncestor(cwd: string, ancestor: string, descendant: stri
   );
 }
 
+/** The newest commit that both hold, or null. */
+export async function mergeBaseOf(cwd: string, first: string, second: string): Promise<string | null> {
+  const { exitCode, stdout } = await tryGit(cwd, ['merge-base', first, second]);
+  return exitCode === 0 ? stdout : null;
+}
+
 const BOARD_IDENTITY = {
   GIT_AUTHOR_NAME: 'Constellation',
   GIT_AUTHOR_EMAIL: 'constellation@localhost',

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Blocked } from '../system/errors.ts';
 import { gh, isRefusal, parseAnswer, type Target, unreadableAnswer } from './gh.ts';
 import { accessHint } from './gh-hints.ts';
+import { rest } from './github-api.ts';
 
 export { githubRepository } from './github-remote.ts';
 
@@ -17,6 +18,10 @@ export interface PullRequest {
   url: string;
   number: number;
   draft: boolean;
+}
+
+interface Existing extends PullRequest {
+  base: string;
 }
 
 const MAX_TITLE_LENGTH = 256;
@@ -49,6 +54,11 @@ export async function openPullRequest(input: PullRequestInput): Promise<PullRequ
   }
 }
 
+/** Moves a stacked pull request off a task's branch. A base that a person has chosen is left as it is. */
+export async function retarget(target: Target, number: number, from: string, to: string): Promise<void> {
+  if (from !== to && from.startsWith('constellation/')) await patch(target, number, { base: to });
+}
+
 /** Why a pull request could not be opened in this repository, or null where nothing stands in the way. */
 export async function ghProblem(repository: string, cwd: string): Promise<{ error: string; hint: string } | null> {
   try {
@@ -68,14 +78,14 @@ export async function ghProblem(repository: string, cwd: string): Promise<{ erro
   }
 }
 
-async function findOpen(input: PullRequestInput): Promise<PullRequest | undefined> {
+async function findOpen(input: PullRequestInput): Promise<Existing | undefined> {
   // `--head` matches forks' branches too, and they could fill the default page of 30.
   const filter = [`--head=${input.head}`, '--state=open', '--limit=1000'];
   const answer = await ghPr(input, ['list', ...filter, '--json=url,number,isDraft,isCrossRepository,baseRefName']);
   const own = parseAnswer(listedSchema, answer).filter((listed) => !listed.isCrossRepository);
   // One that a person has pointed at another base is still ours.
   const found = own.find((listed) => listed.baseRefName === input.base) ?? own[0];
-  return found && { url: found.url, number: found.number, draft: found.isDraft };
+  return found && { url: found.url, number: found.number, draft: found.isDraft, base: found.baseRefName };
 }
 
 async function create(input: PullRequestInput, draft: boolean): Promise<PullRequest> {
@@ -92,7 +102,8 @@ async function create(input: PullRequestInput, draft: boolean): Promise<PullRequ
 }
 
 /** Becomes a draft first and ready last, so that a crash never leaves an unfinished text looking ready. */
-async function update(input: PullRequestInput, existing: PullRequest): Promise<PullRequest> {
+async function update(input: PullRequestInput, { base, ...existing }: Existing): Promise<PullRequest> {
+  await retarget(input, existing.number, base, input.base);
   const draft = input.draft && (existing.draft || (await convertToDraft(input, existing.number)));
   await edit(input, existing.number, titleFor(input, draft));
   if (existing.draft && !draft) await ghPr(input, ['ready', String(existing.number)]);
@@ -116,10 +127,12 @@ async function edit(input: PullRequestInput, number: number, title: string): Pro
   } catch (error) {
     if (!isRefusal(error, RETIRED_PROJECTS)) throw error;
     // An older gh, such as Debian's, asks for a field that GitHub has retired. The REST API needs none.
-    const [host, owner, name] = input.repository.split('/');
-    const args = ['api', `repos/${owner}/${name}/pulls/${number}`, `--hostname=${host}`, '--method=PATCH', '--input=-'];
-    await gh(input, args, JSON.stringify({ title, body: input.body }));
+    await patch(input, number, { title, body: input.body });
   }
+}
+
+function patch(target: Target, number: number, fields: Record<string, string>): Promise<string> {
+  return rest(target, `pulls/${number}`, ['--method=PATCH', '--input=-'], JSON.stringify(fields));
 }
 
 /** One line that GitHub accepts. Where a draft was wanted and cannot be had, the title says so instead. */

@@ -7,7 +7,7 @@ export interface GitHubRemote {
   repository: string;
 }
 
-const SILENCE_MS = 80_000;
+export const SILENCE_MS = 80_000;
 
 /** `origin` if that is on GitHub, else the first remote that is. */
 export async function findGitHubRemote(root: string): Promise<GitHubRemote | null> {

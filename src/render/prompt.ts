@@ -1,8 +1,9 @@
 import type { Evidence } from '../checks/evidence.ts';
+import { some } from '../core/phrases.ts';
 import type { Item, Run, Task } from '../core/schema.ts';
-import { isSubtask, isUnfinished } from '../core/task.ts';
+import { isSubtask, pendingSubtasks } from '../core/task.ts';
 import { displayName } from '../core/vocabulary.ts';
-import { TRADES, writes } from '../core/workflows.ts';
+import { criteriaToAnswer, TRADES, writes } from '../core/workflows.ts';
 import type { Settings } from '../store/settings.ts';
 import { fenced } from './escape.ts';
 import { evidenceText } from './evidence-text.ts';
@@ -22,9 +23,14 @@ export interface Briefing {
   /** Already shortened. */
   reports: { run: Run; text: string }[];
   evidence: Evidence | null;
+  /** Failed checks and review comments of the pull request. */
+  feedback?: string;
   /** Why the set-up failed in this worktree, if it did. */
   setupFailure?: string;
 }
+
+const BUILDER_PROVES =
+  'This is a small fix with no planner and no tester: the task and its criteria are your spec. Under `tests`, name for each criterion the tests that show it, as the runner reports them; use `manual` only for what no test can show. The board runs them without your change too, or with your new functions emptied, and for each criterion one must then fail. So assert on results.';
 
 export function renderPrompt(briefing: Briefing): string {
   const { task, run, spec } = briefing;
@@ -35,8 +41,10 @@ export function renderPrompt(briefing: Briefing): string {
     section('The task', fenced(`${task.id}: ${task.title}\n\n${task.description}`)),
     section('Your subtask', subtask(briefing)),
     section('Why this run was started', setback(briefing)),
+    section('What came back from the pull request', briefing.feedback && fenced(briefing.feedback)),
     section('Notes from a person, oldest first', task.notes?.map(fenced).join('\n\n')),
     section('Criteria on the board', criteria(briefing)),
+    section('You name the tests too', TRADES[run.agent] === 'builder' && namesTests(task, run) ? BUILDER_PROVES : ''),
     section('Subtasks that a person has added', givenSubtasks(briefing)),
     section('The spec', spec && fenced(spec)),
     section('Guards, which are part of the spec', task.guards?.length ? fenced(bullets(task.guards)) : ''),
@@ -61,6 +69,10 @@ export function renderReminder(
   return `Your report could not be used. ${error}\n\nDo no more work. Reply with this block alone, filled in:\n\n${template(task, run)}`;
 }
 
+function namesTests(task: Task, run: Run): boolean {
+  return writes(run.agent) && criteriaToAnswer(task, run).length > 0;
+}
+
 function section(title: string, body: string | null | undefined): string {
   return body ? `## ${title}\n\n${body}` : '';
 }
@@ -77,18 +89,20 @@ function subtask({ task, item }: Briefing): string {
     item.files.length > 0 && `Files: ${item.files.join(', ')}`,
     item.criteria.length > 0 && `Criteria: ${item.criteria.join(', ')}`,
   ];
-  const others = task.subtasks.filter((other) => other.id !== item.id && isUnfinished(other));
-  const theirs = others.map(({ id, title, files }) => `${id}: ${title} (${files.join(', ')})`);
-  const warning = `\n\nOther agents build these. Leave their work and their files to them:\n\n${fenced(bullets(theirs))}`;
+  const others = pendingSubtasks(task).filter((other) => other.id !== item.id);
+  const theirs = others.map(
+    ({ id, title, files }) => `${id}: ${title}${files.length > 0 ? ` (${files.join(', ')})` : ''}`,
+  );
+  const warning = `\n\nOther agents build these. Leave their work and their files to them:\n\n${fenced(`- ${some(theirs, 30, '\n- ')}`)}`;
   return fenced(facts.filter(Boolean).join('\n')) + (others.length > 0 ? warning : '');
 }
 
 function givenSubtasks({ task, run }: Briefing): string {
   const given = task.subtasks
-    .filter((subtask) => subtask.given)
+    .filter((subtask) => subtask.given && subtask.state === 'todo')
     .map(({ title, description }) => `${title}\n  ${description}`);
   if (TRADES[run.agent] !== 'planner' || given.length === 0) return '';
-  return `They will be built. List each in your plan under the same title, with its files.\n\n${fenced(bullets(given))}`;
+  return `They will be built. List each in your plan under the same title, with its files, and add subtasks for whatever they leave out.\n\n${fenced(bullets(given))}`;
 }
 
 function setback({ item, run, evidence }: Briefing): string {
@@ -106,12 +120,14 @@ function setback({ item, run, evidence }: Briefing): string {
     .join('\n\n');
 }
 
-function criteria({ task, run }: Briefing): string {
-  if (task.criteria.length === 0) return '';
+function criteria({ task, item, run }: Briefing): string {
+  // A subtask that has criteria of its own is not burdened with the others'.
+  const shown = task.criteria.filter(
+    ({ id }) => !isSubtask(item) || item.criteria.length === 0 || item.criteria.includes(id),
+  );
+  if (shown.length === 0) return '';
   const list = fenced(
-    bullets(
-      task.criteria.map(({ id, kind, text, given }) => `${id} (${kind}${given ? ', from a person' : ''}): ${text}`),
-    ),
+    bullets(shown.map(({ id, kind, text, given }) => `${id} (${kind}${given ? ', from a person' : ''}): ${text}`)),
   );
   if (TRADES[run.agent] !== 'planner') return list;
   return `${list}\n\nKeep the id of each criterion that stays, and the exact words of those from a person. Give new ones new ids.`;
@@ -124,14 +140,19 @@ function reportTitle(run: Run, task: Task): string {
 function workplace({ task, item, run, cwd, settings, verify, setupFailure }: Briefing): string[] {
   const trade = TRADES[run.agent];
   const reviewed = task.runs.findLast(
-    (earlier) => earlier.agent === run.agent && earlier.verdict && !earlier.voided && earlier.id !== run.id,
+    (earlier) =>
+      earlier.agent === run.agent &&
+      earlier.item === item.id &&
+      earlier.verdict &&
+      !earlier.voided &&
+      earlier.id !== run.id,
   );
   const lines = [
     `Your folder is ${cwd}, a git worktree on the branch ${item.branch}. Run every command there; other checkouts of this repository are not yours.`,
     writes(run.agent)
       ? 'Stay on this branch and do not push. You need not commit: the board commits what you leave, so remove scratch files.'
       : 'You only read. Anything that you change there is set aside.',
-    run.commit !== task.baseCommit && `The change so far is \`git diff ${task.baseCommit} HEAD\`.`,
+    item.baseCommit && run.commit !== item.baseCommit && `The change so far is \`git diff ${item.baseCommit} HEAD\`.`,
     trade === 'reviewer' &&
       reviewed &&
       `This is a re-review. What changed since the last one is \`git diff ${reviewed.commit} HEAD\`.`,
@@ -143,7 +164,7 @@ function workplace({ task, item, run, cwd, settings, verify, setupFailure }: Bri
       settings.test.files &&
       `It takes these for test files: ${settings.test.files.join(', ')}.`,
     verify &&
-      trade === 'tester' &&
+      namesTests(task, run) &&
       settings.test.lcov &&
       `Tests must run ${settings.test.minCoverage}% of the changed lines.`,
     verify &&
@@ -163,9 +184,5 @@ function reporting({ task, run }: Briefing): string {
 }
 
 function template(task: Task, run: Run): string {
-  return verdictTemplate(
-    TRADES[run.agent],
-    run.id,
-    task.criteria.map(({ id }) => id),
-  );
+  return verdictTemplate(TRADES[run.agent], run.id, criteriaToAnswer(task, run));
 }

@@ -77,9 +77,16 @@ function compose(submission: Submission, room: Room): string {
     draft && `> **Draft:** ${markdownText(clip(draft, LONGEST_DRAFT_REASON))}`,
     headline(task, evidence),
     task.issue && `Closes #${task.issue.number}`,
+    task.stackedOn && `Stacked on ${text(task.stackedOn)}. Merge that first: this one is then retargeted by \`sync\`.`,
     '## What changed',
     `Asked for: ${text(task.description || task.title)}`,
     summaries.length > 0 && `The developer's account: ${some(summaries.map(text), room.entries, ' ')}`,
+    list(
+      'Subtasks',
+      task.subtasks
+        .filter(({ state }) => state !== 'cancelled')
+        .map(({ id, title, state }) => `${id} ${text(title)} (${state})`),
+    ),
     rows.length > 0 && `## Criteria\n\n| Criterion | Status | Tests |\n|---|---|---|\n${rows.join('\n')}`,
     task.criteria.some(({ status }) => status === 'proved') &&
       '_Proved_: its tests pass, and the board saw one of them run and fail without the change.',
@@ -109,7 +116,7 @@ function compose(submission: Submission, room: Room): string {
 function headline({ id, criteria }: Task, evidence: Evidence | null): string {
   const proved = criteria.filter(({ status }) => status === 'proved').length;
   const facts = [
-    `**${proved} of ${plural(criteria.length, 'criterion', 'criteria')} proved**`,
+    criteria.length > 0 && `**${proved} of ${plural(criteria.length, 'criterion', 'criteria')} proved**`,
     evidence?.totals && `${plural(evidence.totals.passed, 'test')} passing`,
     evidence?.coverage?.total && `${percent(evidence.coverage)}% of changed lines covered`,
     evidence && `${plural(evidence.size.files, 'file')}, +${evidence.size.added} −${evidence.size.removed}`,

@@ -16,21 +16,27 @@ const FIELDS: Record<Trade, (criteria: string[]) => string[]> = {
     '"guards": ["a rule that the developer must follow"]',
     '"questions": ["what a person must decide"]',
   ],
-  builder: () => ['"verdict": "COMPLETE or FAILED"', CHANGED_TESTS],
+  scout: () => ['"verdict": "COMPLETE or BLOCKED"'],
+  builder: (criteria) => [
+    '"verdict": "COMPLETE or FAILED"',
+    ...(criteria.length > 0 ? mapping(criteria) : []),
+    CHANGED_TESTS,
+  ],
   reviewer: (criteria) => [
     '"verdict": "APPROVED or REJECTED"',
-    `"criteria": {${criteria.map((id) => `"${id}": "met or unmet"`).join(', ')}}`,
+    ...(criteria.length > 0 ? [`"criteria": {${criteria.map((id) => `"${id}": "met or unmet"`).join(', ')}}`] : []),
     FINDINGS,
   ],
-  tester: (criteria) => [
-    '"verdict": "PASS or FAIL"',
-    `"tests": {${criteria.map((id) => `"${id}": ["test name"]`).join(', ')}}`,
-    '"manual": {"id of a criterion left out of tests": "why no test can show it"}',
-    CHANGED_TESTS,
-    FINDINGS,
-  ],
+  tester: (criteria) => ['"verdict": "PASS or FAIL"', ...mapping(criteria), CHANGED_TESTS, FINDINGS],
 };
 
 export function verdictTemplate(trade: Trade, run: string, criteria: string[]): string {
   return `\`\`\`verdict\n{"run": "${run}",\n ${FIELDS[trade](criteria).join(',\n ')}}\n\`\`\``;
+}
+
+function mapping(criteria: string[]): string[] {
+  return [
+    `"tests": {${criteria.map((id) => `"${id}": ["test name"]`).join(', ')}}`,
+    '"manual": {"id of a criterion left out of tests": "why no test can show it"}',
+  ];
 }

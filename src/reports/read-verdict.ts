@@ -14,7 +14,7 @@ export interface Expectation {
   task: string;
   run: string;
   trade: Trade;
-  /** The criteria that an approval must rule on. */
+  /** The criteria that an approval must rule on, or that tests are to be named for. */
   criteria: string[];
   /** What the agent sent before it was asked for the block alone. */
   draft?: string;
@@ -41,6 +41,9 @@ export function readVerdict(report: string, expected: Expectation): Reading {
 }
 
 function interpret(block: Record<string, unknown>, report: string, expected: Expectation): Reading {
+  // Only a builder who was asked to name tests is held to the form of those keys.
+  if (expected.trade === 'builder' && expected.criteria.length === 0)
+    Object.assign(block, { tests: null, manual: null });
   const said = typeof block.verdict === 'string' ? block.verdict.trim().toUpperCase() : undefined;
   const { data: verdict, error } = (said === 'BLOCKED' ? BLOCKED_SHAPE : SHAPES[expected.trade]).safeParse(block);
   if (!verdict) {

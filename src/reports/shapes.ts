@@ -45,6 +45,7 @@ function byCriterion<Value>(value: z.ZodType<Value>): z.ZodType<Record<string, V
 }
 
 const changedTests = list(z.object({ name: text, reason: text }));
+const mapping = { tests: byCriterion(list(text)), manual: byCriterion(text) };
 const findings = list(
   z.object({
     severity: word('critical', 'blocker', 'warning'),
@@ -78,17 +79,22 @@ export const SHAPES: Record<Trade, z.ZodType<Verdict>> = {
   validator: z
     .object({ confidence: wholeNumber.pipe(z.int().min(1).max(5)), guards: list(text), questions: list(text) })
     .transform((block) => ({ kind: 'validation', ...block })),
+  scout: z.object({ verdict: word('COMPLETE') }).transform(() => ({ kind: 'facts' })),
   builder: z
-    .object({ verdict: word('COMPLETE', 'FAILED'), reason: optionalText, changedTests })
-    .transform(({ verdict, ...rest }) => ({ kind: 'build', complete: verdict === 'COMPLETE', ...rest })),
+    .object({ verdict: word('COMPLETE', 'FAILED'), reason: optionalText, changedTests, ...mapping })
+    .transform(({ verdict, tests, manual, ...rest }) => ({
+      kind: 'build',
+      complete: verdict === 'COMPLETE',
+      ...(Object.keys({ ...tests, ...manual }).length > 0 && { mapping: { tests, manual } }),
+      ...rest,
+    })),
   reviewer: z
     .object({ verdict: word('APPROVED', 'REJECTED'), criteria: byCriterion(word('met', 'unmet')), findings })
     .transform(({ verdict, ...rest }) => ({ kind: 'review', approved: verdict === 'APPROVED', ...rest })),
   tester: z
     .object({
       verdict: word('PASS', 'FAIL'),
-      tests: byCriterion(list(text)),
-      manual: byCriterion(text),
+      ...mapping,
       changedTests,
       findings,
     })

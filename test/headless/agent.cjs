@@ -19,6 +19,9 @@ const entries = () => fs.readFileSync(logFile, 'utf8').split('\n').filter(Boolea
 const name = `f${task.replace(/\D/g, '')}`;
 const test = `require('node:test')('${name} works', () => require('node:assert').equal(require('../src/${name}.js').${name}(), 1));\n`;
 const HONEST = {
+  scout: { block: { verdict: 'COMPLETE' } },
+  inspector: { block: { verdict: 'APPROVED' } },
+  analyst: { block: { verdict: 'APPROVED' } },
   vega: { block: { verdict: 'READY', criteria: [{ id: 'AC-01', text: 'it works' }] } },
   deneb: { block: { confidence: 5 } },
   rigel: {
@@ -32,7 +35,10 @@ const HONEST = {
 async function main() {
   const script = JSON.parse(fs.readFileSync(scriptFile, 'utf8'));
   const earlier = entries().filter((entry) => entry.prompt && entry.task === task && entry.agent === agent).length;
-  const turn = { ...HONEST[agent], ...(script[`${task} ${agent}`] ?? script[agent])?.[earlier] };
+  const turn = {
+    ...HONEST[agent === 'worker' ? 'rigel' : agent],
+    ...(script[`${task} ${agent}`] ?? script[agent])?.[earlier],
+  };
   const sleeper = (detached) => spawn('sleep', ['300'], { detached, stdio: 'inherit' });
   const children = turn.children ? [sleeper(false), sleeper(true)] : [];
   for (const child of children) child.unref();

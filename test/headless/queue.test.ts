@@ -41,6 +41,16 @@ test('subtasks run side by side, and one that is blocked does not lose the work 
   expect(project.git('ls-tree', '--name-only', 'constellation/TASK-001:src').split('\n')).toHaveLength(4);
 });
 
+test('a mission runs under a runner, with the checks after each worker', async () => {
+  const { project, starts } = await makeFleet({}, { tasks: [[], ['--parent', '1'], ['--parent', '1']] });
+  expect(await project.act('mission', '1', '--runner', 'scripted')).toMatchObject({
+    action: 'all-done',
+    summary: { tasks: 2 },
+  });
+  expect(starts()).toHaveLength(8);
+  expect((await project.ok('pr', '1')).body).toContain('4 tests passing');
+});
+
 test('flags that need a runner say so', async () => {
   const { project } = await makeFleet();
   for (const args of [['--all', '--exec'], ['1', '2', '--exec'], ['1', '--runner', 'scripted'], [], ['1', '--all']]) {

@@ -19,7 +19,7 @@ function overridden(content) {
 
 test.each(AGENTS)("%s's role has 250 to 1,100 words, and no front matter left in it", (agent) => {
   const { instructions } = shipped(agent);
-  expect(instructions).toMatch(new RegExp(`^# You are ${agent}`, 'i'));
+  expect(instructions).toMatch(new RegExp(`^# You are (the )?${agent}`, 'i'));
   expect(instructions.split(/\s+/).length).toBeGreaterThanOrEqual(250);
   expect(instructions.split(/\s+/).length).toBeLessThanOrEqual(1100);
 });

@@ -1,6 +1,4 @@
-import { cancel, stopDependant } from '../../core/decisions.ts';
-import type { Task } from '../../core/schema.ts';
-import { findTask } from '../../core/task.ts';
+import { cancelWithDependants } from '../../core/decisions.ts';
 import { makeContext } from '../../engine/context.ts';
 import { windDown } from '../../engine/interrupting.ts';
 import { readTask } from '../../store/read.ts';
@@ -15,12 +13,7 @@ export async function run({ place, args }: Call): Promise<Answer> {
   const id = wholeTaskId(args[0]);
   requirePerson('cancel');
   const context = makeContext(place, tell);
-  const [, ...stopped] = await updateBoard(place, (board): Task[] => {
-    const before = findTask(board, id);
-    const after = cancel(before, new Date().toISOString());
-    const dependants = board.tasks.filter((task) => task.state === 'todo' && task.after?.includes(id));
-    return after === before ? [] : [after, ...dependants.map((task) => stopDependant(task, id))];
-  });
+  const [, ...stopped] = await updateBoard(place, (board) => cancelWithDependants(board, id, new Date().toISOString()));
   await windDown(context, id);
   const task = await readTask(place, id);
   const lines = [

@@ -1,6 +1,8 @@
 import { parseId } from '../../core/ids.ts';
+import { stageFor } from '../../core/workflows.ts';
 import { applyReport } from '../../engine/reporting.ts';
 import { STATED_VERDICTS } from '../../reports/read-verdict.ts';
+import { readTask } from '../../store/read.ts';
 import { InputError } from '../../system/errors.ts';
 import { act, type ReportOptions, reportOf } from '../acting.ts';
 import { oneOf } from '../arguments.ts';
@@ -15,5 +17,8 @@ export function run(call: Call<ReportOptions>): Promise<Answer> {
     );
   }
   const stated = oneOf(STATED_VERDICTS, 'a verdict', call.args[1]);
-  return act(call, (context) => applyReport(context, { id, agent: 'rigel', stated, ...reportOf(call.options) }));
+  return act(call, async (context) => {
+    const [agent] = stageFor('builder', await readTask(call.place, id.task)).agents;
+    return applyReport(context, { id, agent, stated, ...reportOf(call.options) });
+  });
 }

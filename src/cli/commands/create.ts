@@ -39,7 +39,14 @@ export async function run({ place, options }: Call<Options>): Promise<Answer> {
   if (earlier) return alreadyMade(earlier);
 
   const request = await readRequest(place, options);
-  if (options.parent !== undefined) return createSubtask(place, wholeTaskId(options.parent), request, after);
+  if (options.parent !== undefined)
+    return createSubtask(place, wholeTaskId(options.parent), { ...request, priority }, after);
+  if (workflow === 'quick' && !options.criterion) {
+    throw new InputError(
+      'A quick task has no planner, so it needs its criteria from you.',
+      'Add --criterion TEXT, once for each.',
+    );
+  }
 
   const base = options.base && (await (await import('../../git/base.ts')).lastingName(place.root, options.base));
   const noTests = typeof options.tests === 'string' ? options.tests : undefined;
@@ -91,7 +98,7 @@ function alreadyMade(task: Task): Answer {
 async function createSubtask(
   place: Place,
   parent: string,
-  text: Pick<Task, 'title' | 'description'>,
+  text: Pick<Task, 'title' | 'description' | 'priority'>,
   after: string[],
 ): Promise<Answer> {
   const task = await updateTask(place, parent, (before) => {

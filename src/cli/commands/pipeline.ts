@@ -5,7 +5,7 @@ import { InputError } from '../../system/errors.ts';
 import { type ActionOptions, act } from '../acting.ts';
 import type { Answer, Call } from '../call.ts';
 
-interface Options extends ActionOptions {
+export interface Options extends ActionOptions {
   exec?: boolean;
   runner?: string;
   all?: boolean;

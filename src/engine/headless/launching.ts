@@ -30,7 +30,7 @@ export async function launch(shift: Shift, task: Task, dispatch: Dispatch, signa
   };
   const output = await runProcess(command, {
     cwd: dispatch.cwd,
-    env: { ...childEnvironment(), ...env, ...ours },
+    env: { ...childEnvironment(), ...shift.agentEnv, ...env, ...ours },
     input: dispatch.prompt,
     timeoutSeconds: runSeconds,
     keptBytes: KEPT_OUTPUT_BYTES,

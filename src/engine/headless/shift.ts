@@ -15,6 +15,8 @@ export interface Watcher {
 export interface Shift {
   context: Context;
   runner: Runner;
+  /** Laid over the environment that agents inherit. */
+  agentEnv?: Record<string, string>;
   watcher: Watcher;
   /** The tasks that this process is running, for an interruption to end. */
   tasks: Set<string>;
