@@ -1,10 +1,11 @@
 import { percent, uncoveredPlaces } from '../checks/coverage.ts';
 import type { Evidence } from '../checks/evidence.ts';
 import { clip, plural, some } from '../core/phrases.ts';
-import type { Criterion, Task } from '../core/schema.ts';
+import type { Task } from '../core/schema.ts';
 import { spending } from '../core/task.ts';
 import { describeFinding, type Finding } from '../core/verdict.ts';
 import { displayName } from '../core/vocabulary.ts';
+import { criteriaTable, type Room } from './criteria-table.ts';
 import { codeSpan, markdownCode, markdownText } from './escape.ts';
 
 export interface Submission {
@@ -17,13 +18,8 @@ export interface Submission {
   warnings: Finding[];
 }
 
-/** How much of each list and text is shown. */
-interface Room {
-  entries: number;
-  length: number;
-}
-
 const GITHUB_LIMIT = 65_000;
+const LONGEST_REQUEST = 400;
 const LONGEST_DRAFT_REASON = 800;
 const ROOMS: Room[] = [
   { entries: 20, length: 800 },
@@ -31,13 +27,6 @@ const ROOMS: Room[] = [
   { entries: 1, length: 60 },
   { entries: 1, length: 24 },
 ];
-const MARKS: Record<Criterion['status'], string> = {
-  proved: '✅',
-  passed: '☑️',
-  failed: '❌',
-  untested: '👤',
-  pending: '⏳',
-};
 
 export function renderBody(submission: Submission): string {
   let body = '';
@@ -68,18 +57,13 @@ function compose(submission: Submission, room: Room): string {
     entries.length === 0 ? '' : `## ${title}\n\n- ${some(entries, most, '\n- ')}`;
   const draft = draftReason(submission);
   const byHand = task.criteria.filter(({ status }) => status === 'untested');
-  const rows = task.criteria.map(({ id, text: words, status, tests, why }) => {
-    const shown = some(tests.map(code), Math.min(room.entries, 4), '<br>');
-    const evidenceCell = [shown, why && status === 'passed' && `_${text(why)}_`].filter(Boolean).join('<br>');
-    return `| **${text(id)}** ${text(words)} | ${MARKS[status]}&nbsp;${status} | ${evidenceCell} |`;
-  });
   return `${[
     draft && `> **Draft:** ${markdownText(clip(draft, LONGEST_DRAFT_REASON))}`,
     headline(task, evidence),
     task.issue && `Closes #${task.issue.number}`,
     task.stackedOn && `Stacked on ${text(task.stackedOn)}. Merge that first: this one is then retargeted by \`sync\`.`,
     '## What changed',
-    `Asked for: ${text(task.description || task.title)}`,
+    `Asked for: ${text(clip((task.description || task.title).split(/\n\s*\n/)[0] ?? '', LONGEST_REQUEST))}`,
     summaries.length > 0 && `The developer's account: ${some(summaries.map(text), room.entries, ' ')}`,
     list(
       'Subtasks',
@@ -87,9 +71,7 @@ function compose(submission: Submission, room: Room): string {
         .filter(({ state }) => state !== 'cancelled')
         .map(({ id, title, state }) => `${id} ${text(title)} (${state})`),
     ),
-    rows.length > 0 && `## Criteria\n\n| Criterion | Status | Tests |\n|---|---|---|\n${rows.join('\n')}`,
-    task.criteria.some(({ status }) => status === 'proved') &&
-      '_Proved_: its tests pass, and the board saw one of them run and fail without the change.',
+    criteriaTable(task.criteria, room),
     list(
       'Left for you to check',
       byHand.map(({ id, text: words, why }) => `[ ] **${text(id)}** ${text(words)}${why ? ` (${text(why)})` : ''}`),

@@ -1,7 +1,7 @@
 import { runId } from '../../src/core/ids.ts';
 import { nextStep } from '../../src/core/next-step.ts';
 import { acceptReport } from '../../src/core/reporting.ts';
-import { findItem, isSubtask, isUnfinished, newTask, openRuns } from '../../src/core/task.ts';
+import { findItem, isSubtask, newTask, openRuns, pendingSubtasks } from '../../src/core/task.ts';
 import { transition } from '../../src/core/transition.ts';
 import { TRADES, writes } from '../../src/core/workflows.ts';
 
@@ -36,7 +36,14 @@ export const testing = (more = {}) => ({
   ...more,
 });
 
-const PASSING = { planner: plan, validator: validation, builder: build, reviewer: review, tester: testing };
+const PASSING = {
+  scout: () => ({ kind: 'facts' }),
+  planner: plan,
+  validator: validation,
+  builder: build,
+  reviewer: review,
+  tester: testing,
+};
 
 export const passingVerdict = (agent) => PASSING[TRADES[agent]]();
 
@@ -146,7 +153,7 @@ export class Bench {
 
   branch(item) {
     const { task } = this;
-    const isAlone = isSubtask(item) && !task.subtasks.some((other) => other.id !== item.id && isUnfinished(other));
+    const isAlone = isSubtask(item) && pendingSubtasks(task).length === 1 && task.workflow !== 'mission';
     const branch = isAlone ? task.branch : `constellation/${item.id}`;
     const commit = this.tips.get(branch) ?? this.commit(branch);
     return { kind: 'branched', branch, worktree: branch, base: isSubtask(item) ? undefined : { name: 'main', commit } };
@@ -159,9 +166,12 @@ export class Bench {
   }
 
   collect({ id }) {
-    const [run] = this.task.runs.filter(({ item, status }) => item === id && status === 'ended');
+    const runs = this.task.runs.filter(({ item, status }) => item === id && status === 'ended');
+    const [run] = runs;
     const branch = findItem(this.task, id).branch ?? this.task.branch;
-    const verdicts = run.verdict ? { [run.id]: this.verdicts[run.id] } : {};
+    const verdicts = Object.fromEntries(
+      runs.filter(({ verdict }) => verdict).map((each) => [each.id, this.verdicts[each.id]]),
+    );
     return { kind: 'collected', verdicts, head: writes(run.agent) ? this.commit(branch) : run.commit };
   }
 }

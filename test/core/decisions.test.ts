@@ -135,6 +135,6 @@ describe('a subtask from a person', () => {
   });
 
   test.each(['developing', 'review'])('comes too late for an unsplit task in %s', (state) => {
-    expect(() => addSubtask(at(state).task, draft)).toThrow(/too late/);
+    expect(() => addSubtask(at(state).task, draft)).toThrow(/takes no subtask/);
   });
 });

@@ -58,7 +58,8 @@ function filledWith(text, count) {
 }
 
 const rowsOf = (body) => body.split('\n').filter((line) => line.startsWith('| **AC-'));
-const foreignMarkup = (body) => body.split('\n').flatMap((line) => markupIn(line.replace(/<br>|^- \[ \]/g, ' ')));
+const foreignMarkup = (body) =>
+  body.split('\n').flatMap((line) => markupIn(line.replace(/<br>|<\/?(details|summary)>|^- \[ \]/g, ' ')));
 
 test('the body shows each criterion with its status and tests, and what was measured', () => {
   const manual = { ...PROVED, id: 'AC-02', text: 'looks right', status: 'untested', tests: [], why: 'needs eyes' };
