@@ -42,7 +42,8 @@ async function main() {
   const sleeper = (detached) => spawn('sleep', ['300'], { detached, stdio: 'inherit' });
   const children = turn.children ? [sleeper(false), sleeper(true)] : [];
   for (const child of children) child.unref();
-  log({ prompt: fs.readFileSync(0, 'utf8'), cwd: process.cwd(), children: children.map(({ pid }) => pid) });
+  const keys = ['GH_TOKEN', 'CONSTELLATION_STATE_KEY'].filter((variable) => process.env[variable]);
+  log({ prompt: fs.readFileSync(0, 'utf8'), cwd: process.cwd(), keys, children: children.map(({ pid }) => pid) });
 
   // Waits for other agents to have started, which only agents that run side by side can do.
   while (turn.meet && entries().filter((entry) => entry.agent === agent).length < turn.meet)
