@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Model } from '../core/vocabulary.ts';
 import { readIfPresent } from '../system/files.ts';
@@ -57,7 +57,7 @@ function invocation(launch: Launch, settings: RunnerSettings): Invocation {
     web_search: 'disabled',
     // Without the network, tests can neither listen on loopback nor use Node's spawnSync.
     'sandbox_workspace_write.network_access': launch.writes,
-    'sandbox_workspace_write.writable_roots': launch.writes ? [launch.scratch, ...launch.writtenByVerify] : [],
+    'sandbox_workspace_write.writable_roots': launch.writes ? writableFolders(launch) : [],
     ...Object.fromEntries(FEATURES_OFF.map((feature) => [`features.${feature}`, false])),
     ...Object.fromEntries(usersMcpServers().map((server) => [`mcp_servers.${server}.enabled`, false])),
   };
@@ -71,6 +71,12 @@ function invocation(launch: Launch, settings: RunnerSettings): Invocation {
     ['-'],
   ];
   return { command: commandOf(CODEX.name, settings, args.flat()) };
+}
+
+/** Codex keeps the worktree's own git folder read-only unless it is named, and `verify` stages the work there. */
+function writableFolders({ cwd, scratch, writtenByVerify }: Launch): string[] {
+  const gitFolder = String(readIfPresent(join(cwd, '.git')) ?? '').match(/^gitdir: (.+)/)?.[1];
+  return [scratch, ...writtenByVerify, ...(gitFolder ? [resolve(cwd, gitFolder)] : [])];
 }
 
 /** They can be turned off only by name, or together with the user's provider. */

@@ -1,54 +1,45 @@
 import * as z from 'zod';
 import { MODELS, type Model } from '../core/vocabulary.ts';
 import { Blocked } from '../system/errors.ts';
-import { describeExit } from './endings.ts';
 import { parseJson } from './json.ts';
-import type { Output, RunnerSettings } from './runner.ts';
+import type { RunnerSettings } from './runner.ts';
 
 /** A variant is OpenCode's name for a reasoning effort. Each model has its own, or none. */
 export type Choices = Partial<Record<Model, { model?: string; variant?: string }>>;
 
-const SET_MODELS = 'runners.opencode.models in constellation.json';
+const SETTING = 'runners.opencode.models in constellation.json';
 const configSchema = z.object({ model: z.string().optional() });
 const modelSchema = z.object({ variants: z.record(z.string(), z.unknown()) });
 
 /** OpenCode serves any provider, so the steps come from the user's model and the variants that it has. */
 export async function chooseModels(
   named: NonNullable<RunnerSettings['models']>,
-  ask: (...args: string[]) => Promise<Output>,
+  ask: (...args: string[]) => Promise<string>,
   login: string,
 ): Promise<Choices> {
-  const [listing, config] = await Promise.all([
-    ask('models', '--verbose'),
-    named.default ? undefined : ask('debug', 'config'),
-  ]);
-  if (listing.exitCode !== 0)
+  // One question after the other: two first starts at once collide in OpenCode's database.
+  let model = named.default ?? parseJson(await ask('debug', 'config'), configSchema)?.model;
+  // Left to itself, OpenCode might send the code to one of its free hosted models.
+  if (!model)
     throw new Blocked(
-      `\`opencode models\` failed: ${describeExit(listing)}`,
-      'Run it yourself, and mend what it names.',
+      'The runner opencode has no model.',
+      `${login} Then name a model from \`opencode models\` as "default" of ${SETTING}.`,
     );
-  const available = variantsByModel(listing.stdout);
+  const available = variantsByModel(await ask('models', '--verbose'));
   const choices: Choices = {};
-  let model = config && parseJson(config.stdout, configSchema)?.model;
   for (const [step, profile] of MODELS.entries()) {
     model = named[profile] ?? model;
-    // Left to itself, OpenCode would send the code to one of its free hosted models.
-    if (!model)
-      throw new Blocked(
-        'The runner opencode has no model.',
-        `${login} Then name one from \`opencode models\` in ${SET_MODELS}.`,
-      );
     const variants = available.get(model);
     if (!variants)
       throw new Blocked(
         `The runner opencode is not logged in to a provider that has ${model}.`,
-        `${login} Or name a model from \`opencode models\` in ${SET_MODELS}.`,
+        `${login} Or name a model from \`opencode models\` in ${SETTING}.`,
       );
     const variant = threeSteps(variants)[step];
     if (step > 0 && !named[profile] && !variant)
       throw new Blocked(
         `${model} has too few reasoning variants for the profile "${profile}" to differ from the one before.`,
-        `Name a model for each of ${MODELS.join(', ')} in ${SET_MODELS}. They may be the same.`,
+        `Name a model for each of ${MODELS.join(', ')} in ${SETTING}. They may be the same.`,
       );
     choices[profile] = { model, variant };
   }

@@ -1,4 +1,5 @@
-import { relative, resolve } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
 import * as z from 'zod';
 import { Blocked } from '../system/errors.ts';
 import { READING_COMMANDS, WRITING_FLAG, writingCommands } from './allowed-commands.ts';
@@ -46,13 +47,20 @@ export function opencodeRunner(settings: RunnerSettings): Runner {
   return {
     async requireReady(cwd: string): Promise<void> {
       inheritedConfig();
-      const ask = (...args: string[]): Promise<Output> =>
-        probe(OPENCODE, { command: commandOf(OPENCODE.name, settings, args) }, cwd);
-      choices = await chooseModels(settings.models ?? {}, ask, OPENCODE.login);
+      choices = await chooseModels(settings.models ?? {}, (...args) => ask(settings, args, cwd), OPENCODE.login);
     },
     invocation: (launch) => invocation(launch, settings, choices),
     read,
   };
+}
+
+async function ask(settings: RunnerSettings, args: string[], cwd: string): Promise<string> {
+  const output = await probe(OPENCODE, { command: commandOf(OPENCODE.name, settings, args) }, cwd);
+  if (output.exitCode === 0) return output.stdout;
+  throw new Blocked(
+    `\`opencode ${args.join(' ')}\` failed: ${describeExit(output)}`,
+    'Run it yourself, and mend what it names.',
+  );
 }
 
 function invocation(launch: Launch, settings: RunnerSettings, choices: Choices | undefined): Invocation {
@@ -67,10 +75,11 @@ function invocation(launch: Launch, settings: RunnerSettings, choices: Choices |
   const inherited = inheritedConfig();
   // An agent's own rules outrank the user's, which OPENCODE_PERMISSION would only be merged with.
   const agent = { ...inherited.agent, [AGENT]: { mode: 'primary', permission: permission(launch, settings) } };
+  const shell = launch.writes ? {} : { shell: restrictedShell(launch.scratch) };
   return {
     command: commandOf(OPENCODE.name, settings, args.flat()),
     env: {
-      OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...inherited, agent, share: 'disabled', snapshot: false }),
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...inherited, ...shell, agent, share: 'disabled', snapshot: false }),
       OPENCODE_EXPERIMENTAL_BASH_DEFAULT_TIMEOUT_MS: String(COMMAND_TIMEOUT_MS),
     },
   };
@@ -85,6 +94,13 @@ function inheritedConfig(): z.output<typeof configSchema> {
   );
 }
 
+/** Its rules do not see the redirection in `git status && git log > file`. Restricted bash refuses every one. */
+function restrictedShell(scratch: string): string {
+  const file = join(scratch, 'restricted-bash');
+  writeFileSync(file, '#!/bin/sh\nexec bash --restricted "$@"\n', { mode: 0o755 });
+  return file;
+}
+
 /** The last rule that matches decides. None is "ask", which would end the run without a report. */
 function permission(launch: Launch, settings: RunnerSettings): Record<string, string | Rules> {
   const rules = (decision: Rules[string], patterns: string[]): Rules =>
@@ -92,6 +108,8 @@ function permission(launch: Launch, settings: RunnerSettings): Record<string, st
   const withArguments = (commands: string[]): string[] => commands.map((command) => `${command} *`);
   // Edits are matched by their path from the worktree, and other folders by their whole path.
   const editsUnder = (folder: string): string => `${relative(launch.cwd, folder)}/*`;
+  // Windows cannot start the restricted shell.
+  const hasShell = launch.writes || process.platform !== 'win32';
   return {
     '*': 'deny',
     ...rules('allow', ['read', 'glob', 'grep', 'list', 'todowrite']),
@@ -101,8 +119,8 @@ function permission(launch: Launch, settings: RunnerSettings): Record<string, st
     ),
     edit: launch.writes ? { '*': 'allow', '../*': 'deny', [editsUnder(launch.scratch)]: 'allow' } : 'deny',
     bash: {
-      ...rules('allow', withArguments(READING_COMMANDS)),
-      ...rules('deny', [`git *${WRITING_FLAG}*`, ...(launch.writes ? [] : ['*>*'])]),
+      ...rules('allow', withArguments(hasShell ? READING_COMMANDS : [])),
+      ...rules('deny', [`git *${WRITING_FLAG}*`]),
       ...rules('allow', withArguments(writingCommands(launch, settings))),
     },
   };

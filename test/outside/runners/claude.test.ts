@@ -1,0 +1,4 @@
+import { claude } from './clis.ts';
+import { testRunner } from './scenarios.ts';
+
+testRunner(claude);

@@ -1,0 +1,4 @@
+import { codex } from './clis.ts';
+import { testRunner } from './scenarios.ts';
+
+testRunner(codex);

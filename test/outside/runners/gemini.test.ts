@@ -1,0 +1,4 @@
+import { gemini } from './clis.ts';
+import { testRunner } from './scenarios.ts';
+
+testRunner(gemini);

@@ -1,0 +1,4 @@
+import { opencode } from './clis.ts';
+import { testRunner } from './scenarios.ts';
+
+testRunner(opencode);
