@@ -125,6 +125,7 @@ export function addSubtask(before: Task, draft: Pick<Subtask, 'title' | 'descrip
 export function decide(before: Task, change: (task: Task) => void): Task {
   const task = structuredClone(before);
   task.epoch = (task.epoch ?? 0) + 1;
+  delete task.reopened;
   change(task);
   return task;
 }

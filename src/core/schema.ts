@@ -149,6 +149,8 @@ const task = item.extend({
   stop: stop.optional(),
   cancelledIn: z.enum(STATES).optional(),
   pr: pullRequest.optional(),
+  /** `sync` took it out of human-test, and no agent or person has acted since, so it is still followed. */
+  reopened: z.boolean().optional(),
   /** The branch holds commits of a person's. */
   amended: z.boolean().optional(),
   /** The record of the failed checks and review comments that are being answered. */

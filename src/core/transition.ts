@@ -78,6 +78,7 @@ function apply(task: Task, item: Item, event: Event, limits: Limits): void {
         worked.baseCommit ??= run.commit;
       }
       task.runs.push(...event.runs);
+      delete task.reopened;
       break;
     case 'collected':
       settle(task, item, event, limits);
@@ -105,6 +106,7 @@ function apply(task: Task, item: Item, event: Event, limits: Limits): void {
     case 'published':
       task.pr = event.pr;
       delete task.feedback;
+      delete task.reopened;
       protectTesterWork(task);
       proceed(task, item);
       break;

@@ -26,11 +26,17 @@ export async function requirePrerequisites(context: Context, task: Task): Promis
 export function prerequisiteFinder(context: Context, tasks: Task[]): (task: Task) => Promise<Task[]> {
   const byId = new Map(tasks.map((task) => [task.id, task]));
   const landed = new Map<string, boolean>();
+  const tips = new Map<Task['base'], string>();
+  const tipFor = async (task: Task): Promise<string> => {
+    const tip = tips.get(task.base) ?? (await baseTip(context.place.root, await baseOf(context, task)));
+    tips.set(task.base, tip);
+    return tip;
+  };
   return async (task) => {
     const unmet: Task[] = [];
     for (const earlier of task.after?.flatMap((id) => byId.get(id) ?? []) ?? []) {
       const key = `${earlier.id} ${task.base}`;
-      if (!landed.has(key)) landed.set(key, await hasLanded(context, earlier, task, tasks));
+      if (!landed.has(key)) landed.set(key, await holdsTask(context, await tipFor(task), earlier, tasks));
       if (!landed.get(key)) unmet.push(earlier);
     }
     return (await carrierAmong(context, task, unmet, tasks)) ? [] : unmet;
@@ -51,12 +57,6 @@ async function carrierAmong(context: Context, task: Task, unmet: Task[], tasks: 
     if (sharesBase && (await holdsOthers(carrier, carrier.pr.commit))) return carrier;
   }
   return undefined;
-}
-
-async function hasLanded(context: Context, earlier: Task, dependant: Task, tasks: Task[]): Promise<boolean> {
-  // Asking for the base's tip costs a call of git, which one that has not begun can do without.
-  const base = earlier.head ? await baseTip(context.place.root, await baseOf(context, dependant)) : 'HEAD';
-  return holdsTask(context, base, earlier, tasks);
 }
 
 /** Whether the commit `base` holds a task's change, however it got there. */

@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import { Reactions } from './stand-in-reactions.ts';
 
 export interface StoredPullRequest {
   number: number;
@@ -19,6 +20,9 @@ export interface StoredPullRequest {
   state: 'OPEN' | 'CLOSED' | 'MERGED';
   /** Another owner than the repository's means a fork. */
   headOwner: string;
+  mergeCommit?: string;
+  /** The branch that it targets was deleted while it was open. */
+  baseDeleted?: boolean;
 }
 
 export interface StoredIssue {
@@ -57,7 +61,7 @@ export class StandIn {
   /** Live: change one to play a person who closes, merges or edits it. */
   readonly pullRequests: StoredPullRequest[] = [];
   readonly issues: StoredIssue[] = [];
-  /** The name of each API call so far. */
+  /** The name of each API call so far. A REST read goes by the end of its path, as in `GET check-runs`. */
   readonly operations: string[] = [];
   /** What was asked of any other host. It is refused, never passed on. */
   readonly strayRequests: string[] = [];
@@ -66,6 +70,8 @@ export class StandIn {
   readonly #folder = mkdtempSync(join(tmpdir(), 'github-stand-in-'));
   /** Where pushes land. */
   readonly bare = join(this.#folder, 'remote.git');
+  /** Review comments, CI checks, and who may write. */
+  readonly reactions = new Reactions(this.bare);
   readonly #failures: { operation: string | undefined; failure: Failure }[] = [];
   readonly #interludes = new Map<string, () => void>();
   readonly #server = createServer((request, response) => {
@@ -136,10 +142,13 @@ export class StandIn {
     if (request.headers.authorization?.split(' ')[1] !== TOKEN) {
       return send(response, 401, { message: 'Bad credentials' });
     }
-    const payload = (await json(request)) as Variables;
+    const isGet = request.method === 'GET';
+    const payload = (isGet ? {} : await json(request)) as Variables;
+    const url = new URL(request.url ?? '', `http://api.${HOST}`);
     const restNumber = request.url?.match(`/repos/${OWNER}/${NAME}/pulls/(\\d+)$`)?.[1];
     const isRestUpdate = restNumber && request.method === 'PATCH';
-    const operation = isRestUpdate ? 'RestUpdate' : payload.query.match(/(?:query|mutation) (\w+)/)[1];
+    const restOperation = isGet ? `GET ${url.pathname.split('/').at(-1)}` : isRestUpdate && 'RestUpdate';
+    const operation = restOperation || payload.query.match(/(?:query|mutation) (\w+)/)[1];
     this.operations.push(operation);
     this.#interludes.get(operation)?.();
     this.#interludes.delete(operation);
@@ -147,6 +156,7 @@ export class StandIn {
     const failure = this.#takeFailure(operation);
     if (failure === 'hang') return;
     if (typeof failure === 'object' && 'status' in failure) return send(response, failure.status, failure);
+    if (isGet) return this.reactions.serve(url, `/repos/${OWNER}/${NAME}/`, response);
     try {
       if (typeof failure === 'object') throw new Refusal(failure.error);
       const data = isRestUpdate
@@ -182,6 +192,10 @@ export class StandIn {
         return this.#page(variables.headRefName, variables.states, 30);
       case 'PullRequestByNumber':
         return { repository: { pullRequest: toNode(this.#find(variables.pr_number)) } };
+      case 'FollowedPullRequest':
+        return {
+          repository: { pullRequest: this.reactions.describe(this.#find(variables.number), variables.endCursor) },
+        };
       case 'PullRequestCreate':
         return { createPullRequest: { pullRequest: toNode(this.#create(input)) } };
       case 'PullRequestUpdate':
@@ -259,7 +273,7 @@ export class StandIn {
   }
 
   #edit(stored: StoredPullRequest, changes: Variables): StoredPullRequest {
-    const { title = stored.title, body = stored.body, baseRefName: base = stored.base } = changes;
+    const { title = stored.title, body = stored.body, base = changes.baseRefName ?? stored.base } = changes;
     checkText(title, body);
     return Object.assign(stored, { title, body, base });
   }

@@ -1,0 +1,108 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { makeFleet } from '../headless/fleet.ts';
+import { git, write } from '../support/project.ts';
+import { playUntil, reach, rigel } from '../support/scripted.ts';
+import { BRANCH, quickProject, textOf } from './helpers.ts';
+
+// Without a GitHub remote. What needs one is in test/outside/github.
+
+const SECOND = 'constellation/TASK-002';
+
+function squash(project, branch = BRANCH) {
+  project.git('merge', '--squash', branch);
+  project.git('commit', '-m', 'Squashed');
+}
+
+async function folderOf(project, id) {
+  return join(project.root, (await project.ok('show', id)).worktree);
+}
+
+/** Two tasks in human-test. The second is stacked on the first, and rewrites its line. */
+async function stacked() {
+  const project = await quickProject();
+  await reach(project, undefined, { files: { shared: 'one\n', first: 'x\n' } });
+  await reach(project, undefined, { files: { shared: 'two\n' }, create: ['--after', '1'], flags: ['--stack'] });
+  return project;
+}
+
+test('a change that is in the base is done, and its worktree goes unless it holds unsaved work', async () => {
+  const project = await stacked();
+  const folders = [await folderOf(project, '1'), await folderOf(project, '2')];
+  expect(await project.ok('sync', '--all')).toMatchObject([{ outcome: 'unchanged' }, { outcome: 'unchanged' }]);
+  write(folders[1], { 'notes.txt': 'unsaved' });
+  project.git('merge', SECOND);
+  const { stdout, stderr } = await project.run(['sync', '--all']);
+  expect(stdout).toBe('TASK-001 (done): Merged into main.\nTASK-002 (done): Merged into main.');
+  expect([existsSync(folders[0]), textOf(folders[1], 'notes.txt')]).toEqual([false, 'unsaved']);
+  expect(stderr).toContain('holds unsaved work');
+  expect(await project.ok('sync', '--all')).toEqual([]);
+  expect(await project.ok('sync', '1')).toMatchObject([{ outcome: 'skipped' }]);
+  for (const args of [[], ['1', '--all'], ['9']]) expect((await project.run(['sync', ...args])).exitCode).toBe(2);
+});
+
+test('a squash causes no conflict, and nothing is merged into a worktree that a person has switched', async () => {
+  const project = await stacked();
+  const folder = await folderOf(project, '2');
+  squash(project);
+  git(folder, 'switch', '-c', 'experiment');
+  expect((await project.run(['sync', '2', '--json'])).json).toMatchObject([{ outcome: 'failed' }]);
+  git(folder, 'switch', SECOND);
+  expect(project.git('rev-parse', 'experiment')).toBe(project.git('rev-parse', SECOND));
+
+  expect(await project.ok('sync', '2')).toMatchObject([{ outcome: 'updated', state: 'human-test' }]);
+  expect(project.git('diff', '--name-only', `main...${SECOND}`)).toBe('shared');
+  expect(await project.ok('sync', '2')).toMatchObject([{ outcome: 'unchanged' }]);
+});
+
+test('a sync that was killed between its merge and its note of it is made good by the next', async () => {
+  const project = await stacked();
+  squash(project);
+  const before = project.read('board.json');
+  await project.ok('sync', '2');
+  const merged = project.git('rev-parse', SECOND);
+  write(project.root, { 'board.json': before });
+  expect(await project.ok('sync', '2')).toMatchObject([{ outcome: 'updated', state: 'human-test' }]);
+  expect(await project.ok('show', '2')).toMatchObject({ head: merged, baseCommit: project.git('rev-parse', 'main') });
+});
+
+test('a real conflict after a squash goes to Rigel, once', async () => {
+  const project = await stacked();
+  squash(project);
+  project.commit({ shared: 'changed since\n' });
+  const [{ outcome, next }] = await project.ok('sync', '2');
+  const dispatch = await project.shell(next);
+  expect([outcome, textOf(dispatch.cwd, 'shared')]).toEqual(['rejected', expect.stringContaining('<<<<<<<')]);
+  await playUntil(project, await rigel(project, dispatch, { shared: 'both\n' }));
+  expect(await project.ok('show', '2')).not.toHaveProperty('stackedOn');
+  expect(project.git('diff', '--name-only', `main...${SECOND}`)).toBe('shared');
+});
+
+test('cancelling a prerequisite stops what is stacked on it, and resuming goes on without its change', async () => {
+  const project = await stacked();
+  await project.ok('cancel', '1');
+  expect(await project.act('pipeline', '2', '--exec')).toMatchObject({ action: 'stop' });
+  await project.act('resume', '2');
+  const dispatch = await project.shell((await project.ok('sync', '2'))[0].next);
+  await playUntil(project, await rigel(project, dispatch, { shared: 'two alone\n' }));
+  expect(project.git('diff', '--name-only', `main...${SECOND}`)).toBe('shared');
+  expect(project.git('show', `${BRANCH}:first`)).toBe('x');
+});
+
+test('a runner stacks a task only on a prerequisite that holds its others, and proves it against that', async () => {
+  const waived = ['--no-tests', 'not the point'];
+  const tasks = [waived, ['--after', '1', ...waived], waived, ['--after', '1', '2'], ['--after', '2', '3']];
+  const { project, run } = await makeFleet({}, { tasks });
+  const { actions } = await run('--all', '--stack');
+  expect(actions.map(({ action }) => action)).toEqual(Array(4).fill('all-done'));
+  expect(await project.ok('show', '4')).toMatchObject({
+    stackedOn: 'TASK-002',
+    base: 'main',
+    baseCommit: project.git('rev-parse', SECOND),
+    criteria: [{ status: 'proved' }],
+  });
+  expect(await project.act('pipeline', '5', '--exec', '--stack')).toMatchObject({ action: 'blocked' });
+  await project.ok('create', '--title', 'Not stacked', '--after', '1');
+  expect(await project.act('pipeline', '6', '--exec')).toMatchObject({ action: 'blocked' });
+});
