@@ -3,6 +3,7 @@ import { enter, halt, leave } from './moves.ts';
 import type { Board, Subtask, Task } from './schema.ts';
 import { endRun, findTask, isUnfinished, newSubtask, pendingSubtasks, spending } from './task.ts';
 import type { State } from './vocabulary.ts';
+import { comesAfter } from './waiting.ts';
 import { currentStage, isBeforeSplit, stageFor, stagesOf, statesOf } from './workflows.ts';
 
 // What a person may decide. Each returns the changed task, or the very same one where there is nothing to do.
@@ -61,7 +62,7 @@ export function cancelWithDependants(board: Board, id: string, now: string): Tas
   const before = findTask(board, id);
   const after = cancel(before, now);
   const dependants = board.tasks.filter((task) =>
-    task.state === 'todo' ? task.after?.includes(id) : task.stackedOn === id && isUnfinished(task),
+    task.state === 'todo' ? comesAfter(task, before) : task.stackedOn === id && isUnfinished(task),
   );
   return after === before ? [] : [after, ...dependants.map((task) => stopDependant(task, id))];
 }
@@ -81,7 +82,7 @@ export function resume(before: Task, note: string | undefined, cancelled: string
     task.state = task.cancelledIn ?? task.state;
     delete task.cancelledIn;
     delete task.stop;
-    task.after &&= task.after.filter((id) => !cancelled.includes(id));
+    for (const item of [task, ...task.subtasks]) item.after &&= item.after.filter((id) => !cancelled.includes(id));
     // Whoever takes up a cancelled task has not been shown the findings, so the scan must stop it again.
     if (stop?.secrets && before.state !== 'cancelled') {
       task.acceptedSecrets = [...(task.acceptedSecrets ?? []), ...stop.secrets];

@@ -1,4 +1,5 @@
 import type { Task } from '../core/schema.ts';
+import { prerequisiteIds, waitsFinder } from '../core/waiting.ts';
 import { baseTip, holdsChange } from '../git/base.ts';
 import { isAncestor, resolveCommit } from '../git/git.ts';
 import { readBoard } from '../store/read.ts';
@@ -7,11 +8,11 @@ import { baseOf, type Context } from './context.ts';
 
 /** Returns the prerequisite whose branch the task has to start from, if there is one. */
 export async function requirePrerequisites(context: Context, task: Task): Promise<string | undefined> {
-  if (!task.after?.length) return undefined;
+  if (prerequisiteIds(task).length === 0) return undefined;
   const { tasks } = await readBoard(context.place);
   const unmet = await prerequisiteFinder({ ...context, stack: false }, tasks)(task);
   if (!unmet[0]) return undefined;
-  const carrier = await carrierAmong(context, task, unmet, tasks);
+  const carrier = await carrierAmong(context, task, unmet, waitsFinder(tasks)(task).awaited, tasks);
   if (carrier) return carrier.id;
   const stacking = context.stack
     ? ' --stack needs one in human-test, with the same base, that holds all the others.'
@@ -24,7 +25,7 @@ export async function requirePrerequisites(context: Context, task: Task): Promis
 
 /** Gives the prerequisites that a task still waits for, asking git only once about each. */
 export function prerequisiteFinder(context: Context, tasks: Task[]): (task: Task) => Promise<Task[]> {
-  const byId = new Map(tasks.map((task) => [task.id, task]));
+  const waitsOf = waitsFinder(tasks);
   const landed = new Map<string, boolean>();
   const tips = new Map<Task['base'], string>();
   const tipFor = async (task: Task): Promise<string> => {
@@ -34,19 +35,26 @@ export function prerequisiteFinder(context: Context, tasks: Task[]): (task: Task
   };
   return async (task) => {
     const unmet: Task[] = [];
-    for (const earlier of task.after?.flatMap((id) => byId.get(id) ?? []) ?? []) {
+    const { awaited } = waitsOf(task);
+    for (const earlier of awaited) {
       const key = `${earlier.id} ${task.base}`;
       if (!landed.has(key)) landed.set(key, await holdsTask(context, await tipFor(task), earlier, tasks));
       if (!landed.get(key)) unmet.push(earlier);
     }
-    return (await carrierAmong(context, task, unmet, tasks)) ? [] : unmet;
+    return (await carrierAmong(context, task, unmet, awaited, tasks)) ? [] : unmet;
   };
 }
 
 /** With `--stack`: the unmerged prerequisite that is finished and holds every other one, merged or not. */
-async function carrierAmong(context: Context, task: Task, unmet: Task[], tasks: Task[]): Promise<Task | undefined> {
+async function carrierAmong(
+  context: Context,
+  task: Task,
+  unmet: Task[],
+  awaited: Task[],
+  tasks: Task[],
+): Promise<Task | undefined> {
   const holdsOthers = async (carrier: Task, commit: string): Promise<boolean> => {
-    for (const other of tasks.filter(({ id }) => id !== carrier.id && task.after?.includes(id))) {
+    for (const other of awaited.filter(({ id }) => id !== carrier.id)) {
       if (!(await holdsTask(context, commit, other, tasks))) return false;
     }
     return true;

@@ -1,6 +1,7 @@
 import type { Task } from '../../core/schema.ts';
 import { byUrgency } from '../../core/task.ts';
 import { STATES } from '../../core/vocabulary.ts';
+import { prerequisiteIds } from '../../core/waiting.ts';
 import { oneLine } from '../../render/escape.ts';
 import type { Place } from '../../store/locate.ts';
 import { readBoard } from '../../store/read.ts';
@@ -28,7 +29,7 @@ export async function run({
 
 async function readyTasks(place: Place, tasks: Task[]): Promise<Task[]> {
   let ready = tasks.filter((task) => task.state === 'todo' && !task.stop);
-  if (ready.some((task) => task.after?.length)) {
+  if (ready.some((task) => prerequisiteIds(task).length > 0)) {
     const [{ makeContext }, { prerequisiteFinder }] = await Promise.all([
       import('../../engine/context.ts'),
       import('../../engine/prerequisites.ts'),

@@ -1,5 +1,6 @@
 import { move } from '../../core/decisions.ts';
 import { STATES } from '../../core/vocabulary.ts';
+import { prerequisiteIds } from '../../core/waiting.ts';
 import type { Context } from '../../engine/context.ts';
 import type { Place } from '../../store/locate.ts';
 import { updateTask } from '../../store/write.ts';
@@ -16,7 +17,7 @@ export async function run({ place, args }: Call): Promise<Answer> {
   // Most moves need no git, so the first try is made at once, and backs out where prerequisites have to be looked up.
   let task = await updateTask(place, id, (before) => {
     const after = move(before, target);
-    return before.state === 'todo' && before.after?.length ? before : after;
+    return before.state === 'todo' && prerequisiteIds(before).length > 0 ? before : after;
   });
   if (task.state !== target) {
     await (await import('../../engine/prerequisites.ts')).requirePrerequisites(await contextFor(place), task);

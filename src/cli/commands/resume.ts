@@ -11,7 +11,9 @@ export function run(call: Call<ActionOptions & { note?: string }>): Promise<Answ
   requirePerson('resume');
   return act(call, async (context) => {
     await updateTask(call.place, id, (task, { tasks }) => {
-      const cancelled = tasks.filter(({ state }) => state === 'cancelled').map((other) => other.id);
+      const cancelled = tasks
+        .filter((other) => other.state === 'cancelled' && other.id !== id)
+        .flatMap((other) => [other, ...other.subtasks].map((item) => item.id));
       return resume(task, call.options.note, cancelled);
     });
     return advance(context, id);
