@@ -1,9 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { type ParsedId, parseId } from '../core/ids.ts';
+import { LONGEST_TEXT, LONGEST_TITLE } from '../core/vocabulary.ts';
 import { InputError } from '../system/errors.ts';
-
-export const LONGEST_TEXT = 256 * 1024;
-const LONGEST_TITLE = 500;
 
 /** One of the given words, in any letter case. */
 export function oneOf<Word extends string>(words: readonly Word[], what: string, given = ''): Word {

@@ -87,6 +87,15 @@ function declareBoardCommands(command: Declare): void {
     () => import('./commands/conflicts.ts'),
   );
   command(
+    'import <file-or-dir>',
+    'Bring in tasks from Beads, Task Master, Backlog.md or an export',
+    () => import('./commands/import.ts'),
+    'The format is told from the content; - is stdin. Importing again updates, and leaves begun tasks alone.',
+  )
+    .option('--dry-run', 'report what would happen, and change nothing')
+    .option('--project <name>', 'which project the ids belong to, where several use the same', someText);
+  command('export', 'Print the whole board as JSON that import reads', () => import('./commands/export.ts'));
+  command(
     'doctor',
     'Check git, the board, the settings, the worktrees and gh',
     () => import('./commands/doctor.ts'),

@@ -8,7 +8,7 @@ export interface ParsedId {
 
 /** Reads `TASK-001`, `task-1`, `1` and `1-2` alike. */
 export function parseId(text: string): ParsedId {
-  const match = /^(?:task-?)?(\d{1,9})(?:-(\d{1,4}))?$/i.exec(text.trim());
+  const match = /^(?:task-?)?(\d{1,9})(?:-(\d{1,6}))?$/i.exec(text.trim());
   if (!match) {
     throw new InputError(
       `"${text}" is not a task id.`,

@@ -77,6 +77,13 @@ const pullRequest = z.object({
   merged: z.object({ head: commit, commit: commit.optional() }).optional(),
 });
 
+const origin = z.object({
+  tracker: z.enum(['beads', 'taskmaster', 'backlog', 'constellation']),
+  id: z.string(),
+  /** Keeps apart two projects whose ids are equal. The first needs none. */
+  project: z.string().optional(),
+});
+
 const item = z.object({
   title: z.string(),
   description: z.string(),
@@ -93,7 +100,9 @@ const item = z.object({
   retries: z.partialRecord(z.enum(AGENTS), count).optional(),
   setback: setback.optional(),
   /** The tracker that it was taken from, and its id there. */
-  origin: z.object({ tracker: z.enum(['beads', 'taskmaster', 'backlog']), id: z.string() }).optional(),
+  origin: origin.optional(),
+  /** Checksums of the fields as they were last imported, which tell a change in the tracker from one made here. */
+  imported: z.record(z.string(), z.number()).optional(),
 });
 
 const subtask = item.extend({
@@ -165,6 +174,7 @@ export type Board = z.infer<typeof boardSchema>;
 export type Task = z.infer<typeof task>;
 export type Subtask = z.infer<typeof subtask>;
 export type Item = Task | Subtask;
+export type Origin = z.infer<typeof origin>;
 export type Run = z.infer<typeof run>;
 export type Criterion = z.infer<typeof criterion>;
 export type Setback = z.infer<typeof setback>;

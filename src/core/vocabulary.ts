@@ -38,6 +38,9 @@ export type WorkflowName = (typeof WORKFLOW_NAMES)[number];
 export const DUTIES = ['update', 'check', 'prove', 'merge', 'publish'] as const;
 export type Duty = (typeof DUTIES)[number];
 
+export const LONGEST_TITLE = 500;
+export const LONGEST_TEXT = 256 * 1024;
+
 export function displayName(agent: Agent): string {
   return agent.charAt(0).toUpperCase() + agent.slice(1);
 }

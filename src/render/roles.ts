@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import matter from 'gray-matter';
 import * as z from 'zod';
 import { type Agent, MODELS, type Model } from '../core/vocabulary.ts';
 import { errorMessage, InputError } from '../system/errors.ts';
 import { decodeText } from '../system/files.ts';
+import { splitFrontMatter } from '../system/front-matter.ts';
 import { packageFile } from '../system/installation.ts';
 
 export interface Role {
@@ -24,11 +24,7 @@ export function readRole(root: string, agent: Agent): Role {
 
 function readRoleFile(file: string): { model?: Model; instructions: string } {
   try {
-    const text = decodeText(readFileSync(file)).replace(/\r\n?/g, '\n').trimStart();
-    // gray-matter would take the whole file for front matter, and the role's text would be dropped without a word.
-    if (matter.test(text) && text[3] !== '-' && !text.includes('\n---'))
-      throw new Error('its front matter never closes');
-    const { data, content } = matter(text, { engines: { javascript: refuseCode } });
+    const { data, content } = splitFrontMatter(decodeText(readFileSync(file)).replace(/\r\n?/g, '\n').trimStart());
     return { ...frontMatter.parse(data), instructions: content.trim() };
   } catch (error) {
     const cause =
@@ -40,9 +36,4 @@ function readRoleFile(file: string): { model?: Model; instructions: string } {
       'Correct it, or remove it to use the built-in role.',
     );
   }
-}
-
-/** gray-matter would otherwise run front matter that opens with `---js`. */
-function refuseCode(): never {
-  throw new Error('front matter must be YAML');
 }

@@ -1,19 +1,33 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { taskId, taskNumber } from '../core/ids.ts';
-import type { Board } from '../core/schema.ts';
+import type { Board, Task } from '../core/schema.ts';
 import { readIfPresent } from '../system/files.ts';
 import type { Place } from './locate.ts';
 
-/**
- * Takes the next id; the caller holds the board's lock. The last number is also kept outside the board,
- * so that neither an older backup nor a task deleted by hand brings an id back into use.
- */
+// The last number is also kept outside the board, so that neither an older backup nor a task deleted by hand
+// brings an id back into use.
+
+/** Takes the next id; the caller holds the board's lock. */
 export function takeTaskId(place: Place, board: Board): string {
-  const file = join(place.stateDir, 'last-task');
-  const noted = Number(readIfPresent(file)?.toString()) || 0;
-  const number = board.tasks.reduce((highest, { id }) => Math.max(highest, taskNumber(id)), noted) + 1;
+  const id = taskId(lastTaskNumber(place, board.tasks) + 1);
+  reserveTaskIds(place, [{ id }]);
+  return id;
+}
+
+/** The highest number that was ever used, or that one of these tasks has. */
+export function lastTaskNumber(place: Place, tasks: Pick<Task, 'id'>[]): number {
+  const noted = Number(readIfPresent(numberFile(place))?.toString()) || 0;
+  return tasks.reduce((highest, { id }) => Math.max(highest, taskNumber(id)), noted);
+}
+
+/** For many tasks at once, which the caller has numbered on from `lastTaskNumber` under the board's lock. */
+export function reserveTaskIds(place: Place, tasks: Pick<Task, 'id'>[]): void {
   // Overwritten without truncating, so that the file is never empty; the number only grows.
-  writeFileSync(file, String(number), { flag: noted ? 'r+' : 'w' });
-  return taskId(number);
+  const flag = lastTaskNumber(place, []) ? 'r+' : 'w';
+  writeFileSync(numberFile(place), String(lastTaskNumber(place, tasks)), { flag });
+}
+
+function numberFile(place: Place): string {
+  return join(place.stateDir, 'last-task');
 }

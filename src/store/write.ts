@@ -10,18 +10,22 @@ import { backupFiles, copyFile, readBoard } from './read.ts';
 
 const LOCK_PATIENCE_MS = 60_000;
 
-/** Lock, re-read, change, write, sync. `change` returns the tasks that it made or replaced; none writes nothing. */
-export function updateBoard<Changed extends Task[]>(place: Place, change: (board: Board) => Changed): Promise<Changed> {
+/**
+ * Lock, re-read, change, write, sync. `change` returns the tasks that it made or replaced; none writes nothing.
+ * They are stamped with the time, unless they bring their own.
+ */
+export function updateBoard<Changed extends Task[]>(
+  place: Place,
+  change: (board: Board) => Changed,
+  { keepTimes = false } = {},
+): Promise<Changed> {
   return withBoardLock(place, async () => {
     const board = await readBoard(place);
     const changed = change(board);
     if (changed.length === 0) return changed;
-    for (const task of changed) {
-      task.updatedAt = new Date().toISOString();
-      const index = board.tasks.findIndex(({ id }) => id === task.id);
-      board.tasks[index < 0 ? board.tasks.length : index] = task;
-    }
-    writeBoard(place, board);
+    const now = new Date().toISOString();
+    if (!keepTimes) for (const task of changed) task.updatedAt = now;
+    writeBoard(place, { ...board, tasks: withChanges(board.tasks, changed) });
     return changed;
   });
 }
@@ -56,6 +60,17 @@ export function writeBoard(place: Place, board: Board): void {
     throw error;
   }
   if (hadBoard) rotate([previous, ...backupFiles(place)]);
+}
+
+/** Changed tasks keep their places, and new ones go last. */
+export function withChanges(tasks: Task[], changed: Task[]): Task[] {
+  const unplaced = new Map(changed.map((task) => [task.id, task]));
+  const known = tasks.map((task) => {
+    const replacement = unplaced.get(task.id);
+    if (replacement) unplaced.delete(task.id);
+    return replacement ?? task;
+  });
+  return [...known, ...unplaced.values()];
 }
 
 function duplicate(from: string, to: string): void {

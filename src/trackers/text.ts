@@ -11,16 +11,21 @@ export function sections(opening: string | null | undefined, rest: Record<string
   return [prose(opening), ...headed].filter(Boolean).join('\n\n');
 }
 
-/** The entries of a Markdown list, each on one line. Text with no list gives one entry for each line. */
+/** The entries of a Markdown list, each on one line with what is nested in it. Text with no list gives one entry for each line. */
 export function listEntries(text: string): string[] {
   const lines = text.split('\n').filter((line) => line.trim());
-  const isList = lines.some((line) => LIST_MARK.test(line.trim()));
+  const firstEntry = lines.find((line) => LIST_MARK.test(line.trim()));
   const entries: string[][] = [];
-  for (const line of lines.map((line) => line.trim())) {
-    if (!isList || LIST_MARK.test(line) || entries.length === 0) entries.push([]);
-    entries.at(-1)?.push(line.replace(LIST_MARK, ''));
+  for (const line of lines) {
+    const opens = !firstEntry || (LIST_MARK.test(line.trim()) && indent(line) <= indent(firstEntry));
+    if (opens || entries.length === 0) entries.push([]);
+    entries.at(-1)?.push(line.trim().replace(LIST_MARK, ''));
   }
   // A line such as "Done when:" introduces the list, and is no entry of it.
-  const hasLeadIn = isList && !LIST_MARK.test(lines[0]?.trim() ?? '') && entries[0]?.at(-1)?.endsWith(':');
+  const hasLeadIn = firstEntry && firstEntry !== lines[0] && entries[0]?.at(-1)?.endsWith(':');
   return entries.slice(hasLeadIn ? 1 : 0).map((parts) => parts.join(' '));
+}
+
+function indent(line: string): number {
+  return line.length - line.trimStart().length;
 }
