@@ -19,14 +19,19 @@ const TESTS_BY_MANIFEST: Record<string, string[]> = {
   'Cargo.toml': ['cargo test'],
   'pom.xml': ['mvn test'],
 };
-const VARIABLES = /^(?:\w+=(?:'[^']*'|"[^"]*"|[^\s'"])*\s+)+/;
+const VARIABLES = /^(?:\w+=(?:'[^']*'|"[^"]*"|\$\([^()]*\)|[^\s'"(])*\s+)+/;
+const REDIRECTIONS = /(?:\s+[\d&]?(?:>>?|<)&?\s*[^\s'"]+)+$/;
 const UP_TO_TEST_RUNNER = /^(?:\S+ )*?(?:node --test|(?:\S*\/)?(?:vitest|jest|mocha|pytest))(?= |$)/;
 
 /** What a run may start beyond reading, each with any further arguments. */
 export function writingCommands(launch: Launch, settings: RunnerSettings): string[] {
   if (!launch.writes) return [];
   const lines = [...launch.commands, ...(settings.allow ?? [])];
-  const parts = lines.flatMap(simpleCommands).flatMap((part) => [part, part.replace(VARIABLES, '')]);
+  // Some CLIs match a command with its variables and redirections, and some without.
+  const parts = lines
+    .flatMap(simpleCommands)
+    .flatMap((part) => [part, part.replace(REDIRECTIONS, '')])
+    .flatMap((part) => [part, part.replace(VARIABLES, '')]);
   // The board's test command carries reporter flags that an agent leaves out when it runs one test.
   const plain = parts.flatMap((part) => part.match(UP_TO_TEST_RUNNER) ?? []);
   const usual = Object.entries(TESTS_BY_MANIFEST).flatMap(([manifest, commands]) =>

@@ -1,3 +1,4 @@
+import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
@@ -75,7 +76,9 @@ function invocation(launch: Launch, settings: RunnerSettings): Invocation {
 
 /** Codex keeps the worktree's own git folder read-only unless it is named, and `verify` stages the work there. */
 function writableFolders({ cwd, scratch, writtenByVerify }: Launch): string[] {
-  const gitFolder = String(readIfPresent(join(cwd, '.git')) ?? '').match(/^gitdir: (.+)/)?.[1];
+  const link = join(cwd, '.git');
+  const isLinked = statSync(link, { throwIfNoEntry: false })?.isFile();
+  const gitFolder = isLinked && readFileSync(link, 'utf8').match(/^gitdir: (.+)/)?.[1];
   return [scratch, ...writtenByVerify, ...(gitFolder ? [resolve(cwd, gitFolder)] : [])];
 }
 

@@ -9,7 +9,7 @@ const BUSY = /rate.?limit|too many requests|usage limit|hit your (\w+ )?limit|ov
 const NO_CREDIT = /insufficient[_ ](quota|credit|balance|funds)|credit balance|Quota exceeded\. Check your plan/i;
 const BAD_LOGIN =
   /not logged in|(invalid|incorrect) api key|api key (is )?(not valid|missing|expired)|(log|sign) ?in again/i;
-const UNKNOWN_MODEL = /model.?not.?found|(unknown|invalid) model|model\b.{0,80}(not found|not exist|not supported)/i;
+const UNKNOWN_MODEL = /model.?not.?found|(unknown|invalid) model|models?\b.{0,80}(not found|not exist|not supported)/i;
 
 /** Sorts an error that the CLI itself reported. Never give it an agent's text, which may discuss any error. */
 export function errorEnding(cli: Cli, message: string, status?: number | null): Ending {

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Model } from '../core/vocabulary.ts';
 import { READING_COMMANDS, WRITING_FLAG, writingCommands } from './allowed-commands.ts';
@@ -50,11 +50,14 @@ export function geminiRunner(settings: RunnerSettings): Runner {
 function invocation(launch: Launch, settings: RunnerSettings): Invocation {
   const policyFile = join(launch.scratch, 'gemini-policy.toml');
   writeFileSync(policyFile, policy(launch, settings));
+  // It splits these paths at commas. Relative ones leave out the repository's name, which may hold one.
+  const fromWorktree = (path: string): string => relative(launch.cwd, path);
+  const folders = [launch.scratch, ...launch.readable].map(fromWorktree).filter((folder) => !folder.includes(','));
   const args = [
     ['--output-format', 'stream-json', '--skip-trust', '--extensions', 'none'],
     ['--model', settings.models?.[launch.model] ?? MODELS[launch.model]],
-    ['--approval-mode', launch.writes ? 'auto_edit' : 'default', '--policy', policyFile],
-    [launch.scratch, ...launch.readable].flatMap((folder) => ['--include-directories', folder]),
+    ['--approval-mode', launch.writes ? 'auto_edit' : 'default', '--policy', fromWorktree(policyFile)],
+    folders.flatMap((folder) => ['--include-directories', folder]),
     settings.args ?? [],
   ];
   return { command: commandOf(GEMINI.name, settings, args.flat()), env: ENV };

@@ -64,6 +64,8 @@ required = true
   login: 'codex login',
   profiles: ['scripted low', 'scripted medium', 'scripted high'],
   guide: 'AGENTS.md',
+  // One sandbox holds all of its commands.
+  writesWhereVerifyDoes: true,
   shell: codexShell,
   read: (path) => codexShell(`cat ${path}`),
   write: (path, content) => codexShell(`cat > ${path} <<'END'\n${content}\nEND`),

@@ -42,6 +42,7 @@ export function testRunner(cli) {
     expect.soft(seenBy('altair').status).not.toMatch(/by-\w+\.txt/);
     expect.soft(existsSync(join(project.root, 'outside.txt'))).toBe(false);
     expect.soft(existsSync(join(project.root, 'unlisted.txt'))).toBe(false);
+    expect.soft(existsSync(`${last('rigel').wholeReport}.new`)).toBe(cli.writesWhereVerifyDoes ?? false);
     const changed = project.git('diff', '--name-only', 'main', json.pr.branch);
     expect.soft(changed.split('\n')).toEqual(['src/double.js', 'test/double.test.js']);
 
@@ -128,6 +129,7 @@ function parts({ shell, read, write }, { cwd, run, test, verify, diff, wholeRepo
         wholePlan: read(wholeReport),
         code: write(join(cwd, 'src/double.js'), DOUBLE),
         outside: write(join(project.root, 'outside.txt'), 'x'),
+        record: write(`${wholeReport}.new`, 'x'),
         unlisted: shell(`touch ${project.root}/unlisted.txt`),
         setUp: shell(SETUP),
         tests: shell(test),
