@@ -82,6 +82,7 @@ test('bad options are named, and write nothing', async () => {
     [[...INSTALL, '--label', 'two\nlines'], '--label: expected'],
     [[...INSTALL, '--label', '{{ x }}'], '--label: expected'],
     [[...INSTALL, '--secret', 'GH_TOKEN'], '--secret: expected'],
+    [['ci', 'restore', 'seven'], "needs an issue's number"],
     [['ci', 'run', '--runner', 'claude'], 'runs in a GitHub Actions job'],
   ]) {
     const { exitCode, stderr } = await project.run(args, { env: { GITHUB_EVENT_NAME: '', GITHUB_STEP_SUMMARY: '' } });

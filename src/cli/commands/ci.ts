@@ -7,7 +7,7 @@ import { openVault } from '../../engine/ci/vault.ts';
 import { makeContext } from '../../engine/context.ts';
 import type { Place } from '../../store/locate.ts';
 import { InputError, KnownError } from '../../system/errors.ts';
-import { oneOf, positiveNumber } from '../arguments.ts';
+import { oneOf } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { tell } from '../output.ts';
 import { requirePerson } from '../person.ts';
@@ -51,7 +51,9 @@ async function work(place: Place, runner: string | undefined): Promise<Answer> {
 
 /** A person takes an issue's task into a clone of their own, and hands it back. */
 async function byHand(place: Place, step: 'restore' | 'save', given = ''): Promise<Answer> {
-  const vault = await openVault(place.root, positiveNumber(given));
+  if (!/^[1-9]\d*$/.test(given))
+    throw new InputError(`\`ci ${step}\` needs an issue's number.`, `For example: constellation ci ${step} 12`);
+  const vault = await openVault(place.root, Number(given));
   if (step === 'restore') await restoreState(place, vault, tell);
   const task = await localTask(place, vault.issue);
   if (!task) throw new InputError(`There is no task of issue ${vault.issue} to ${step}.`, 'Check the number.');

@@ -26,9 +26,10 @@ const SAVE_PATIENCE_MS = 120_000;
 
 /** Gives a fresh clone the issue's board, records, branches and worktrees, or an empty board where none was saved. */
 export async function restoreState(place: Place, vault: Vault, progress: Context['progress']): Promise<Context> {
-  if (existsSync(place.boardFile) || hasSpare(place)) {
+  const hasBoard = existsSync(place.boardFile) || hasSpare(place);
+  if (hasBoard && (await readBoard(place)).tasks.length > 0) {
     throw new Blocked(
-      `${place.root} has a board already, which the saved one would replace.`,
+      `${place.root} has tasks already, which the saved board would replace.`,
       'Use a fresh clone. A self-hosted runner must start each job with an empty workspace.',
     );
   }

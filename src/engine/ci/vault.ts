@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { git, looseCommit, resolveCommit } from '../../git/git.ts';
 import { findGitHubRemote, type GitHubRemote, SILENCE_MS } from '../../git/remote.ts';
 import { STATE_KEY } from '../../install/workflow.ts';
@@ -16,6 +17,9 @@ export interface Vault {
 }
 
 export type Files = Map<string, Buffer>;
+
+const MOST_PUSHES = 3;
+const PAUSE_MS = 1000;
 
 export async function openVault(root: string, issue: number): Promise<Vault> {
   const keys = takeKeys();
@@ -54,5 +58,14 @@ export async function pushFiles({ root, remote, issue, ref, keys }: Vault, files
   const parent = await resolveCommit(root, ref);
   // Noted before the push, so that the next save builds on it however this one ends.
   await git(root, ['update-ref', ref, await looseCommit(root, tree, parent ? [parent] : [], 'Save the state')]);
-  await git(root, ['push', '--no-follow-tags', remote.name, `${ref}:${ref}`], { silenceMs: SILENCE_MS });
+  for (let pushes = 1; ; pushes++) {
+    try {
+      await git(root, ['push', '--no-follow-tags', remote.name, `${ref}:${ref}`], { silenceMs: SILENCE_MS });
+      return;
+    } catch (error) {
+      // After a job's last save its machine is gone, so one dropped connection must not decide.
+      if (pushes === MOST_PUSHES) throw error;
+      await sleep(PAUSE_MS);
+    }
+  }
 }
