@@ -14,9 +14,14 @@ const KEPT_OUTPUT = 6000;
 const KEYS = /^(ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|GOOGLE|OPENROUTER|CURSOR|GH|GITHUB)_(\w+_)?(KEY|TOKEN)$/;
 
 /** Runs a line from the settings, without the model's or GitHub's keys. No process of it outlives the call. */
-export async function runShell(line: string, cwd: string, timeoutSeconds: number): Promise<ShellResult> {
+export async function runShell(
+  line: string,
+  cwd: string,
+  timeoutSeconds: number,
+  variables: Record<string, string> = {},
+): Promise<ShellResult> {
   const inherited = Object.entries(childEnvironment()).filter(([name]) => !KEYS.test(name));
-  const env = { ...Object.fromEntries(inherited), CI: 'true' };
+  const env = { ...Object.fromEntries(inherited), CI: 'true', ...variables };
   const { exitCode, timedOut, stdout } = await runProcess(line, {
     cwd,
     env,
