@@ -1,5 +1,6 @@
 import { cpus } from 'node:os';
 import { timeCommands } from './bench/commands.ts';
+import { timeImports } from './bench/importing.ts';
 import { timeComparison } from './bench/large-suite.ts';
 import { median } from './bench/timing.ts';
 import { AGENT_SECONDS, countSurvivors, timeQueue } from './bench/unattended.ts';
@@ -17,6 +18,10 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   largest --brief action             ${cost?.largestAction} bytes
   all its actions together           ${cost?.allActions} bytes
   test runs                          ${cost?.fullRuns} full, ${cost?.selectedRuns} selected`);
+  },
+  import() {
+    console.log('Seconds to import into an empty board, and to import the same again:');
+    console.table(Object.fromEntries([10_000, 100_000].map((size) => [`${size} tasks`, timeImports(size)])));
   },
   junit() {
     console.log(`Reading and comparing two JUnit reports of 50,000 tests: ${timeComparison(50_000).toFixed(0)} ms`);
