@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeFleet } from '../headless/fleet.ts';
-import { git, write } from '../support/project.ts';
-import { playUntil, reach, rigel } from '../support/scripted.ts';
+import { git, makeProject, write } from '../support/project.ts';
+import { altair, FEATURE, playUntil, reach, rigel } from '../support/scripted.ts';
 import { BRANCH, quickProject, textOf } from './helpers.ts';
 
 // Without a GitHub remote. What needs one is in test/outside/github.
@@ -13,6 +13,12 @@ const SECOND = 'constellation/TASK-002';
 function squash(project, branch = BRANCH) {
   project.git('merge', '--squash', branch);
   project.git('commit', '-m', 'Squashed');
+}
+
+function commitByHand(folder) {
+  write(folder, { 'README.md': 'By a person.\n' });
+  git(folder, 'add', 'README.md');
+  git(folder, 'commit', '-m', 'Explain');
 }
 
 async function folderOf(project, id) {
@@ -56,7 +62,7 @@ test('a squash causes no conflict, and nothing is merged into a worktree that a 
   expect(await project.ok('sync', '2')).toMatchObject([{ outcome: 'unchanged' }]);
 });
 
-test('a sync that was killed between its merge and its note of it is made good by the next', async () => {
+test('a merge that the board has no note of, as after a crash, is made good by the next sync', async () => {
   const project = await stacked();
   squash(project);
   const before = project.read('board.json');
@@ -105,4 +111,28 @@ test('a runner stacks a task only on a prerequisite that holds its others, and p
   expect(await project.act('pipeline', '5', '--exec', '--stack')).toMatchObject({ action: 'blocked' });
   await project.ok('create', '--title', 'Not stacked', '--after', '1');
   expect(await project.act('pipeline', '6', '--exec')).toMatchObject({ action: 'blocked' });
+});
+
+test('checks that outlast one sync are picked up by the next, also by two at once', async () => {
+  const project = await makeProject();
+  await project.ok('create', '--title', 'Add double', '--workflow', 'quick', '--criterion', 'double(2) is 4');
+  const first = await project.act('pipeline', '1', '--exec');
+  await altair(project, await rigel(project, first, FEATURE, { tests: { 'AC-01': ['doubles'] } }));
+  commitByHand(first.cwd);
+  const { json } = await project.run(['sync', '1', '--json'], { env: { CONSTELLATION_WAIT_SECONDS: '0' } });
+  expect(json).toMatchObject([{ outcome: 'updated', state: 'developing' }]);
+  await Promise.all([project.ok('sync', '--all'), project.ok('sync', '--all')]);
+  expect(await project.ok('show', '1')).toMatchObject({ state: 'review', checked: project.git('rev-parse', BRANCH) });
+  expect(await altair(project, await project.shell(json[0].next))).toMatchObject({ action: 'all-done' });
+});
+
+test("a person's commit on a mission's branch is reviewed, though its subtasks were", async () => {
+  const project = await quickProject();
+  await project.ok('create', '--title', 'The feature');
+  await project.ok('create', '--parent', '1', '--title', 'A part');
+  const worker = await project.answer(await project.act('mission', '1'), { verdict: 'COMPLETE' });
+  for (const reviewer of (await rigel(project, worker)).dispatches) await altair(project, reviewer);
+  commitByHand(await folderOf(project, '1'));
+  const { dispatches } = await project.shell((await project.ok('sync', '--all'))[0].next);
+  expect(dispatches).toMatchObject([{ agent: 'inspector' }, { agent: 'analyst' }]);
 });
