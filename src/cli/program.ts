@@ -97,7 +97,7 @@ function declareBoardCommands(command: Declare): void {
   command('export', 'Print the whole board as JSON that import reads', () => import('./commands/export.ts'));
   command(
     'doctor',
-    'Check git, the board, the settings, the worktrees and gh',
+    'Check git, the board, the settings, their runners, the worktrees and gh',
     () => import('./commands/doctor.ts'),
   ).option('--restore', 'bring back the newest good board if this one is corrupt or missing');
 }
@@ -116,7 +116,7 @@ function declarePipelineCommands(command: Declare): void {
       'mission [ids...]',
       'Work through the subtasks of a feature, with fresh agents for each',
       () => import('./commands/mission.ts'),
-      'Each gets a scout, a worker and two reviewers. It acts at once.',
+      'The feature is a task of the board, or a Beads id. Each subtask gets a scout, a worker and two reviewers. It acts at once.',
     ).option('--exec', 'has no effect here'),
   );
   withReport(

@@ -9,6 +9,7 @@ import { git } from '../git/git.ts';
 import { ghProblem } from '../git/github.ts';
 import { findGitHubRemote } from '../git/remote.ts';
 import { readRole } from '../render/roles.ts';
+import { chooseRunner } from '../runners/choose.ts';
 import { gitFolderOf, type Place } from '../store/locate.ts';
 import { readBoard } from '../store/read.ts';
 import { readSettings, type Settings } from '../store/settings.ts';
@@ -52,6 +53,8 @@ export async function diagnose(place: Place): Promise<Diagnosis[]> {
     const settings = readSettings(place);
     await examine('base', () => base(place, settings));
     await examine('tests', () => tests(place, settings));
+    for (const name of Object.keys(settings.runners ?? {}))
+      await examine(`runner ${name}`, () => runner(place, settings, name));
     const absent = settings.copy.filter((path) => !existsSync(join(place.root, path)));
     return absent.length > 0
       ? { status: 'warning', detail: `"copy" names ${some(absent)}, which the checkout lacks` }
@@ -93,6 +96,11 @@ function tests({ root }: Place, { test, testsWaived }: Settings): Finding {
     };
   }
   return installs ? { status: 'warning', detail: test.command, hint: installs } : ok(test.command);
+}
+
+async function runner({ root }: Place, { runners }: Settings, name: string): Promise<Finding> {
+  await chooseRunner(name, runners).requireReady(root);
+  return ok('ready');
 }
 
 function worktrees(place: Place, { tasks }: Board): Finding {

@@ -139,5 +139,8 @@ test('a runner that is unknown or not installed changes nothing', async () => {
     error: expect.stringContaining('no-such-agent-program'),
   });
   expect((await project.run(['pipeline', '1', '--exec', '--runner', 'other'])).exitCode).toBe(2);
+  expect((await project.run(['doctor', '--json'])).json.checks).toContainEqual(
+    expect.objectContaining({ name: 'runner mine', status: 'error' }),
+  );
   expect(project.read('board.json')).toBe(before);
 });
