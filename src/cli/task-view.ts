@@ -23,6 +23,7 @@ export function itemText(task: Task, item: Item): string {
     ['State', item.state + (item.duty ? ` (the board's turn: ${item.duty})` : '')],
     ['Priority', item.priority ?? task.priority],
     ['Issue', task.issue?.url],
+    ['Beads', item.origin?.tracker === 'beads' ? oneLine(item.origin.id) : ''],
     ['After', item.after?.join(', ')],
     ['Stacked on', task.stackedOn],
     ['Branch', item.branch],

@@ -6,9 +6,15 @@ export interface ParsedId {
   item: string;
 }
 
+const ID = /^(?:task-?)?(\d{1,9})(?:-(\d{1,6}))?$/i;
+
+export function isBoardId(text: string): boolean {
+  return ID.test(text.trim());
+}
+
 /** Reads `TASK-001`, `task-1`, `1` and `1-2` alike. */
 export function parseId(text: string): ParsedId {
-  const match = /^(?:task-?)?(\d{1,9})(?:-(\d{1,6}))?$/i.exec(text.trim());
+  const match = ID.exec(text.trim());
   if (!match) {
     throw new InputError(
       `"${text}" is not a task id.`,

@@ -3,6 +3,7 @@ import type { Limits } from './moves.ts';
 import { workableSubtasks } from './schedule.ts';
 import type { Item, Run, Stop, Task } from './schema.ts';
 import { openRuns, pendingSubtasks } from './task.ts';
+import { isExchangeDue } from './tracking.ts';
 import { type Agent, type Duty, MODELS, type Model } from './vocabulary.ts';
 import { currentStage } from './workflows.ts';
 
@@ -16,7 +17,7 @@ export interface Order {
 
 /** Something that the board has to do. */
 export type Step =
-  | { kind: 'start' | 'branch' | 'collect' | Duty; item: Item }
+  | { kind: 'start' | 'branch' | 'collect' | 'track' | Duty; item: Item }
   | { kind: 'dispatch'; item: Item; orders: Order[] }
   | { kind: 'cap'; item: Item; stop: Stop };
 
@@ -32,6 +33,7 @@ export function nextStep(task: Task, limits: Limits, mostRuns = Number.POSITIVE_
   // Work that was handed in is still merged while the task is stopped; only nothing new starts.
   const handedIn = splitting ? task.subtasks.find((subtask) => subtask.duty) : undefined;
   if (handedIn?.duty) return { kind: handedIn.duty, item: handedIn };
+  if (isExchangeDue(task)) return { kind: 'track', item: task };
   if (task.stop) return null;
   if (task.state === 'todo') return { kind: 'start', item: task };
   if (!stage) return null;

@@ -101,6 +101,8 @@ const item = z.object({
   setback: setback.optional(),
   /** The tracker that it was taken from, and its id there. */
   origin: origin.optional(),
+  /** The status that Beads was last told; `closing` where it refused to close. On a task, it marks the link. */
+  told: z.enum(['open', 'in_progress', 'closing', 'closed']).optional(),
   /** Checksums of the fields as they were last imported, which tell a change in the tracker from one made here. */
   imported: z.record(z.string(), z.number()).optional(),
 });

@@ -14,6 +14,7 @@ import {
 import { some } from './phrases.ts';
 import type { Criterion, Item, PullRequest, Run, Setback, Stop, Task } from './schema.ts';
 import { findItem } from './task.ts';
+import { type Exchange, recordExchange } from './tracking.ts';
 import type { Verdict } from './verdict.ts';
 import { currentStage, provesCriteria, stageFor, stagesOf } from './workflows.ts';
 
@@ -48,6 +49,7 @@ export type Event = { item: string } & (
   | { kind: 'measured'; measurement: Measurement }
   | { kind: 'outdated'; head: string }
   | { kind: 'published'; pr: PullRequest }
+  | ({ kind: 'tracked' } & Exchange)
   | { kind: 'stopped'; stop: Stop }
 );
 
@@ -109,6 +111,9 @@ function apply(task: Task, item: Item, event: Event, limits: Limits): void {
       delete task.reopened;
       protectTesterWork(task);
       proceed(task, item);
+      break;
+    case 'tracked':
+      recordExchange(task, event);
       break;
     case 'stopped':
       halt(task, event.stop);

@@ -1,5 +1,7 @@
 import { uncollectedItem } from '../core/next-step.ts';
+import { isExchangeDue } from '../core/tracking.ts';
 import { readTask } from '../store/read.ts';
+import { errorMessage } from '../system/errors.ts';
 import { take } from './advance.ts';
 import type { Context } from './context.ts';
 import { withdrawJob } from './jobs.ts';
@@ -14,5 +16,8 @@ export async function windDown(context: Context, id: string): Promise<void> {
     for (let item = uncollectedItem(task); item; item = uncollectedItem(task))
       task = await take(context, task, { kind: 'collect', item });
     if (task.state === 'cancelled' && task.worktree) await removeChecksFolder(context, task);
+    if (task.state !== 'cancelled' || !isExchangeDue(task)) return;
+    // The cancellation stands even where Beads cannot be told of it.
+    await take(context, task, { kind: 'track', item: task }).catch((error) => context.progress(errorMessage(error)));
   });
 }

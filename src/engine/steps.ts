@@ -30,6 +30,8 @@ export function perform(context: Context, task: Task, step: Step): Promise<Event
       return check(context, task, step.item, step.kind === 'prove');
     case 'publish':
       return publish(context, task);
+    case 'track':
+      return import('./bd-tracking.ts').then(({ track }) => track(context, task));
     case 'cap':
       return Promise.resolve({ kind: 'stopped', item: task.id, stop: step.stop });
   }

@@ -70,7 +70,7 @@ function invocation(launch: Launch, settings: RunnerSettings): Invocation {
   // Claude Code allows the commands that only read by itself, git's among them.
   const allow = [
     ...launch.readable.map((folder) => `Read(/${escapeRule(resolve(folder).replace(/[*?[\]]/g, '\\$&'))}/**)`),
-    ...writingCommands(launch, settings).flatMap(shellRules),
+    ...[...(launch.lookups ?? []), ...writingCommands(launch, settings)].flatMap(shellRules),
   ];
   const args = [
     ['-p', '--output-format', 'stream-json', '--verbose'],

@@ -75,7 +75,12 @@ function policy(launch: Launch, settings: RunnerSettings): string {
       toolName: EDITING_TOOLS,
       argsPattern: `"file_path":"${folder}`,
     })),
-    { decision: 'allow', toolName: SHELL, commandPrefix: READING_COMMANDS, allowRedirection: launch.writes },
+    {
+      decision: 'allow',
+      toolName: SHELL,
+      commandPrefix: [...READING_COMMANDS, ...(launch.lookups ?? [])],
+      allowRedirection: launch.writes,
+    },
     { decision: 'deny', toolName: SHELL, commandRegex: `git [^\\x00]*${WRITING_FLAG}` },
     ...(launch.writes
       ? [

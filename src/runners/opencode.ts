@@ -119,7 +119,7 @@ function permission(launch: Launch, settings: RunnerSettings): Record<string, st
     ),
     edit: launch.writes ? { '*': 'allow', '../*': 'deny', [editsUnder(launch.scratch)]: 'allow' } : 'deny',
     bash: {
-      ...rules('allow', withArguments(hasShell ? READING_COMMANDS : [])),
+      ...rules('allow', withArguments(hasShell ? [...READING_COMMANDS, ...(launch.lookups ?? [])] : [])),
       ...rules('deny', [`git *${WRITING_FLAG}*`]),
       ...rules('allow', withArguments(writingCommands(launch, settings))),
     },

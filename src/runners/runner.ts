@@ -19,6 +19,8 @@ export interface Launch {
   writes: boolean;
   /** Shell lines that it may run, with any further arguments: the set-up, the tests and `verify`. */
   commands: string[];
+  /** Commands that only read, which it may run even if it does not write. */
+  lookups?: string[];
   /** Folders outside the worktree that hold what its prompt points to, such as whole reports. */
   readable: string[];
   /** A folder outside the worktree for its draft report and for the runner's own files. It exists. */

@@ -58,6 +58,11 @@ export function issueStatus(issue: BeadsIssue): string {
   return issue.status?.trim().toLowerCase() || 'open';
 }
 
+/** Beads takes `a.1` for a child of `a` even where no edge says so. */
+export function impliedParent(id: string): string | undefined {
+  return /^(.+)\.\d+$/.exec(id)?.[1];
+}
+
 /** The ids at the other end of the issue's edges of one type: its blockers, or its parents. */
 export function linkedIds(issue: BeadsIssue, type: 'blocks' | 'parent-child'): string[] {
   return (issue.dependencies ?? []).filter((edge) => (edge.type || 'blocks') === type).map(({ id }) => id);

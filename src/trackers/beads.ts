@@ -1,4 +1,4 @@
-import { type BeadsIssue, beadsIssue, issueContent, issueStatus, linkedIds } from './beads-issue.ts';
+import { type BeadsIssue, beadsIssue, impliedParent, issueContent, issueStatus, linkedIds } from './beads-issue.ts';
 import { type Entry, readState, readTime } from './entry.ts';
 import type { Notes } from './notes.ts';
 import { isRecord, parseJson, parseShape } from './parsing.ts';
@@ -48,9 +48,8 @@ function readIssues(records: Iterable<[record: unknown, place: string]>, notes: 
     if ((twin?.updatedAt ?? '') <= (entry.updatedAt ?? '')) entries.set(entry.id, entry);
   }
   for (const { id, parents } of entries.values()) {
-    // Beads takes `a.1` for a child of `a` even where no edge says so.
-    const stem = id.replace(/\.\d+$/, '');
-    if (parents.length === 0 && stem !== id && entries.has(stem)) parents.push(stem);
+    const stem = impliedParent(id);
+    if (parents.length === 0 && stem && entries.has(stem)) parents.push(stem);
   }
   return [...entries.values()];
 }

@@ -1,4 +1,3 @@
-import { parseId } from '../../core/ids.ts';
 import { stageFor } from '../../core/workflows.ts';
 import { applyReport } from '../../engine/reporting.ts';
 import { STATED_VERDICTS } from '../../reports/read-verdict.ts';
@@ -7,9 +6,10 @@ import { InputError } from '../../system/errors.ts';
 import { act, type ReportOptions, reportOf } from '../acting.ts';
 import { oneOf } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
+import { resolveId } from '../naming.ts';
 
-export function run(call: Call<ReportOptions>): Promise<Answer> {
-  const id = parseId(call.args[0] ?? '');
+export async function run(call: Call<ReportOptions>): Promise<Answer> {
+  const id = await resolveId(call.place, call.args[0]);
   if (id.item === id.task) {
     throw new InputError(
       `${id.task} is a task, not a subtask.`,

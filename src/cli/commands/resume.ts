@@ -1,13 +1,13 @@
 import { resume } from '../../core/decisions.ts';
-import { parseId } from '../../core/ids.ts';
 import { advance } from '../../engine/advance.ts';
 import { updateTask } from '../../store/write.ts';
 import { type ActionOptions, act } from '../acting.ts';
 import type { Answer, Call } from '../call.ts';
+import { resolveId } from '../naming.ts';
 import { requirePerson } from '../person.ts';
 
-export function run(call: Call<ActionOptions & { note?: string }>): Promise<Answer> {
-  const { task: id } = parseId(call.args[0] ?? '');
+export async function run(call: Call<ActionOptions & { note?: string }>): Promise<Answer> {
+  const { task: id } = await resolveId(call.place, call.args[0]);
   requirePerson('resume');
   return act(call, async (context) => {
     await updateTask(call.place, id, (task, { tasks }) => {

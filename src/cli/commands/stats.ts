@@ -1,9 +1,9 @@
-import { parseId } from '../../core/ids.ts';
 import { plural } from '../../core/phrases.ts';
 import type { Run } from '../../core/schema.ts';
 import { findItem, findTask } from '../../core/task.ts';
 import { readBoard } from '../../store/read.ts';
 import type { Answer, Call } from '../call.ts';
+import { resolveId } from '../naming.ts';
 import { dollars, duration, table } from '../output.ts';
 
 interface Row extends Pick<Run, 'agent' | 'model' | 'startedAt'> {
@@ -20,7 +20,7 @@ export async function run({ place, args: [given] }: Call): Promise<Answer> {
   const board = await readBoard(place);
   let chosen = board.tasks.flatMap((task) => task.runs);
   if (given !== undefined) {
-    const id = parseId(given);
+    const id = await resolveId(place, given);
     const task = findTask(board, id.task);
     chosen = findItem(task, id.item) === task ? task.runs : task.runs.filter(({ item }) => item === id.item);
   }

@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { usdSpent } from '../../core/budget.ts';
 import type { Task } from '../../core/schema.ts';
+import { trackedFeature } from '../../core/tracking.ts';
 import { writes } from '../../core/workflows.ts';
 import type { Ending, Launch } from '../../runners/runner.ts';
 import { recordFile } from '../../store/records.ts';
@@ -57,6 +58,7 @@ function describeLaunch(context: Context, task: Task, dispatch: Dispatch): Launc
     model: dispatch.model,
     writes: writes(dispatch.agent),
     commands: [...lines.filter((line) => line !== undefined), commandLine(context, 'verify', dispatch.task)],
+    lookups: trackedFeature(task) ? ['bd show'] : [],
     readable: [recordFile(place, task, '')],
     scratch,
     writtenByVerify: [place.commonDir, place.stateDir, dirname(worktreeOf(place, task))],
