@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { parse } from 'yaml';
 import * as z from 'zod';
 import { errorMessage } from '../system/errors.ts';
 import { readTextFile } from '../system/text-input.ts';
@@ -22,9 +23,9 @@ const TASK_FILE_NAME = /^[\w-]+-\d/;
 const configShape = z.object({ statuses: z.array(z.coerce.string()).nullish() }).nullable();
 
 /** The folder that holds `tasks`, or one that holds task files itself. */
-export async function readBacklogFolder(folder: string, notes: Notes): Promise<Entry[]> {
+export function readBacklogFolder(folder: string, notes: Notes): Entry[] {
   const isWhole = isBacklogFolder(folder);
-  const statuses = await readStatuses(isWhole ? folder : dirname(resolve(folder)));
+  const statuses = readStatuses(isWhole ? folder : dirname(resolve(folder)));
   const own = FOLDERS.find(([name]) => name === basename(resolve(folder)))?.[1];
   const entries: Entry[] = [];
   let size = 0;
@@ -79,19 +80,18 @@ function isMarkdown(name: string): boolean {
 }
 
 /** The project's own columns. Where none is called done, the last one is. */
-async function readStatuses(folder: string): Promise<Map<string, Status>> {
+function readStatuses(folder: string): Map<string, Status> {
   const file = join(folder, 'config.yml');
   if (!existsSync(file)) return new Map();
-  const words = parseShape(configShape, await readYaml(file), file)?.statuses ?? [];
+  const words = parseShape(configShape, readYaml(file), file)?.statuses ?? [];
   const hasDone = words.some((word) => knownStatus(word) === 'done');
   const last = hasDone ? -1 : words.findLastIndex((word) => knownStatus(word) !== 'cancelled');
   const byPosition = (index: number): Status => (index === 0 ? 'todo' : index === last ? 'done' : 'started');
   return new Map(words.map((word, index) => [word.toLowerCase(), knownStatus(word) ?? byPosition(index)]));
 }
 
-async function readYaml(file: string): Promise<unknown> {
+function readYaml(file: string): unknown {
   const text = readTextFile(file, 'file', MOST_TASK_FILE_BYTES, REPAIR_HINT);
-  const { parse } = await import('yaml');
   try {
     // Backlog.md reads this file line by line, so its other lines need not be YAML.
     return parse(

@@ -1,7 +1,9 @@
-import { cycleFinder, pointsForward, ranks } from '../core/graph.ts';
+import { cycleFinder, type Edges, pointsForward, ranks } from '../core/graph.ts';
 import type { Placed } from '../core/waiting.ts';
 import type { Notes } from './notes.ts';
 import type { Slot } from './placing.ts';
+
+type OnEdge<Result> = (from: string, to: string) => Result;
 
 /** A chain of parents hands down no more than this, which keeps the work linear. */
 const MOST_INHERITED = 50;
@@ -20,22 +22,35 @@ export function linkEntries(slots: Map<string, Slot>, known: Map<string, Placed>
     });
     stated.set(slot.item.id, after);
   }
-  cutCycles(stated, (from, to) => notes.add('cycle', `${names.get(from)} after ${names.get(to)}`));
-  addNesting(stated, [...slots.values()].filter(isNested));
+  // Items that have left the source keep their edges.
+  const held = new Map<string, string[]>();
+  for (const [id, { item }] of known) if (!slots.has(id)) held.set(item.id, item.after ?? []);
+  const report = (from: string, to: string): void =>
+    notes.add('cycle', `${names.get(from)} after ${names.get(to) ?? to}`);
+  cutCycles(stated, report);
+  const edges = (id: string): string[] => stated.get(id) ?? held.get(id) ?? [];
+  if (held.size > 0) {
+    const onOneCycle = cycleFinder(stated.keys(), edges);
+    cutEdges(stated, (from, to) => held.has(to) && onOneCycle(from, to), report);
+  }
+  addNesting(stated, edges, [...slots.values()].filter(isNested));
   return stated;
 }
 
 /** Takes out one edge of each cycle. */
-export function cutCycles(edges: Map<string, string[]>, report: (from: string, to: string) => void): void {
+export function cutCycles(edges: Map<string, string[]>, report: OnEdge<void>): void {
   const order = ranks(edges.keys(), (id) => edges.get(id) ?? []);
+  cutEdges(edges, (from, to) => pointsForward(order, from, to), report);
+}
+
+function cutEdges(edges: Map<string, string[]>, isCut: OnEdge<boolean>, report: OnEdge<void>): void {
   for (const [from, targets] of edges) {
-    const closes = (to: string): boolean => pointsForward(order, from, to);
-    if (!targets.some(closes)) continue;
-    for (const to of targets.filter(closes)) report(from, to);
-    edges.set(
-      from,
-      targets.filter((to) => !closes(to)),
-    );
+    const kept: string[] = [];
+    for (const to of targets) {
+      if (isCut(from, to)) report(from, to);
+      else kept.push(to);
+    }
+    edges.set(from, kept);
   }
 }
 
@@ -55,7 +70,7 @@ function isNested(slot: Slot): slot is Nested {
  * A parent between root and leaf becomes a subtask beside its children. The order that its nesting stood for is spelt
  * out: they wait for what it waits for, and it waits for them, wherever that closes no cycle.
  */
-function addNesting(stated: Map<string, string[]>, nested: Nested[]): void {
+function addNesting(stated: Map<string, string[]>, edges: Edges<string>, nested: Nested[]): void {
   if (nested.length === 0) return;
   const inherited = new Map<string, string[]>();
   const children = new Map<string, string[]>();
@@ -65,7 +80,7 @@ function addNesting(stated: Map<string, string[]>, nested: Nested[]): void {
     if (!children.get(above)?.push(item.id)) children.set(above, [item.id]);
   }
   const implied = (id: string): string[] => [...(inherited.get(id) ?? []), ...(children.get(id) ?? [])];
-  const onOneCycle = cycleFinder(stated.keys(), (id) => [...(stated.get(id) ?? []), ...implied(id)]);
+  const onOneCycle = cycleFinder(stated.keys(), (id) => [...edges(id), ...implied(id)]);
   for (const id of new Set([...inherited.keys(), ...children.keys()])) {
     const harmless = implied(id).filter((other) => !onOneCycle(id, other));
     stated.set(id, [...new Set([...(stated.get(id) ?? []), ...harmless])]);

@@ -21,10 +21,11 @@ export function planEntries(tracker: Tracker, read: Entry[], setting: Setting): 
   const links = linkEntries(slots, known, notes);
 
   const items: Plan['items'] = [];
+  const criteriaOf = once(criteriaTexts);
   const criteriaByTask = new Map<Task, Map<Item, string[]>>();
   for (const slot of slots.values()) {
     const { task, item, entry } = slot;
-    const outcome = update(slot, { ...entry, after: links.get(item.id) ?? [] });
+    const outcome = update(slot, { ...entry, after: links.get(item.id) ?? [] }, () => criteriaOf(task)(item));
     items.push({ item, outcome });
     if (outcome === 'kept') notes.add('begun', `${entry.id} is ${item.id}`);
     if (outcome !== 'added' && outcome !== 'updated') continue;
@@ -55,17 +56,15 @@ function recognise(
 }
 
 /** Takes only the fields that the source has changed since the last import, so that a person's edit here stands. */
-function update({ task, item, isNew }: Slot, wanted: Wanted): Outcome {
+function update({ task, item, isNew }: Slot, wanted: Wanted, criteria: () => string[]): Outcome {
   const sums: Record<string, number> = {};
   for (const field of FIELDS) sums[field] = checksum(wanted[field]);
   const seen = (field: Field): number =>
-    field === 'criteria' ? (item.imported?.criteria ?? checksum(criteriaTexts(task)(item))) : lastSeen(item, field);
+    field === 'criteria' ? (item.imported?.criteria ?? checksum(criteria())) : lastSeen(item, field);
   const changed = isNew ? FIELDS : FIELDS.filter((field) => sums[field] !== seen(field));
-  if (changed.length === 0) return 'unchanged';
-  if (!isNew && isBegun(task)) {
-    const isNews = changed.some((field) => field === 'criteria' || sums[field] !== checksum(item[field]));
-    return isNews ? 'kept' : 'unchanged';
-  }
+  const isNews = isNew || changed.some((field) => field === 'criteria' || sums[field] !== checksum(item[field]));
+  if (!isNews) return 'unchanged';
+  if (!isNew && isBegun(task)) return 'kept';
   for (const field of changed) {
     if (field === 'state') setState(item, wanted.state);
     else if (field === 'after') item.after = wanted.after.length > 0 || isSubtask(item) ? wanted.after : undefined;
@@ -108,4 +107,13 @@ function criteriaTexts(task: Task): (item: Item) => string[] {
   const claimed = new Set(task.subtasks.flatMap(({ criteria }) => criteria));
   const own = [...texts.keys()].filter((id) => !claimed.has(id));
   return (item) => (isSubtask(item) ? item.criteria : own).flatMap((id) => texts.get(id) ?? []);
+}
+
+function once<Result>(work: (task: Task) => Result): (task: Task) => Result {
+  const results = new Map<Task, Result>();
+  return (task) => {
+    const result = results.get(task) ?? work(task);
+    results.set(task, result);
+    return result;
+  };
 }

@@ -58,9 +58,11 @@ export function likenessOf(id: string, { task: { createdAt }, item }: Placed): L
   return { id, title: lastSeen(item, 'title'), description: lastSeen(item, 'description'), createdAt };
 }
 
-/** A lone task with no date gives nothing to go by once it is reworded, so its id decides. */
+/** A lone task gives nothing to go by once it is reworded, so its id decides, unless its dates differ. */
 function isAlike(task: Likeness, known: Placed, isLone: boolean): boolean {
   if (task.title === lastSeen(known.item, 'title')) return true;
   if (task.description !== checksum('') && task.description === lastSeen(known.item, 'description')) return true;
-  return task.createdAt ? task.createdAt === known.task.createdAt : isLone;
+  if (!task.createdAt) return isLone;
+  // Two projects may well have begun on the same day, but not in the same minute.
+  return task.createdAt === known.task.createdAt && (isLone || !task.createdAt.endsWith('T00:00:00.000Z'));
 }

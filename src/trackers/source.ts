@@ -34,7 +34,7 @@ export async function readSource(path: string, notes: Notes): Promise<Source> {
   const found = path !== '-' && isFolder(path) ? sourceInFolder(path) : path;
   const source: Source =
     found !== '-' && isFolder(found)
-      ? { tracker: 'backlog', entries: await readBacklogFolder(found, notes) }
+      ? { tracker: 'backlog', entries: readBacklogFolder(found, notes) }
       : readText(await readTextInput(found, 'file', MOST_BYTES, REPAIR_HINT), found === '-' ? 'stdin' : found, notes);
   const count = 'tasks' in source ? source.tasks.length : source.entries.length;
   if (count > MOST_ITEMS) throw broken(path, `it holds ${count} tasks, and the limit is ${MOST_ITEMS}`);
@@ -49,8 +49,7 @@ export function readText(text: string, file: string, notes: Notes): Source {
   if (!/^[[{]/.test(trimmed)) throw unknownFormat(file);
   const parsed = parseJson(text, file);
   const data = isRecord(parsed) && 'schema_version' in parsed && 'data' in parsed ? parsed.data : parsed;
-  if (isRecord(data) && typeof data.version === 'number' && Array.isArray(data.tasks))
-    return { tracker: 'constellation', tasks: readExport(data, file) };
+  if (isRecord(data) && isExport(data)) return { tracker: 'constellation', tasks: readExport(data, file) };
   if (isRecord(data) && isTaskMaster(data))
     return { tracker: 'taskmaster', entries: readTaskMaster(data, file, notes) };
   const records = [data].flat();
@@ -81,6 +80,12 @@ function isOneIssueALine(text: string): boolean {
       return false;
     }
   });
+}
+
+/** An old Task Master file has a list of `tasks` too, but each has a status where ours has a state. */
+function isExport({ version, tasks }: Record<string, unknown>): boolean {
+  if (!Array.isArray(tasks)) return false;
+  return tasks.length === 0 ? version !== undefined : tasks.some((task) => isRecord(task) && 'state' in task);
 }
 
 function readExport(data: Record<string, unknown>, file: string): Task[] {

@@ -1,5 +1,6 @@
 import { clip } from '../core/phrases.ts';
 import { LONGEST_TEXT, LONGEST_TITLE } from '../core/vocabulary.ts';
+import { oneLine } from '../render/escape.ts';
 import type { Entry } from './entry.ts';
 import type { Notes } from './notes.ts';
 
@@ -25,7 +26,7 @@ export function tidyEntries(entries: Entry[], notes: Notes): Map<string, Entry> 
 
 /** An overlong title is kept whole in the description. */
 function fittedTexts(entry: Entry, notes: Notes): Pick<Entry, 'title' | 'description'> {
-  const title = entry.title.replace(/\s+/g, ' ').trim() || entry.id;
+  const title = oneLine(entry.title) || entry.id;
   const description = title.length > LONGEST_TITLE ? `${title}\n\n${entry.description}`.trim() : entry.description;
   if (title.length > LONGEST_TITLE || description.length > LONGEST_TEXT) notes.add('shortened', entry.place);
   return { title: clip(title, LONGEST_TITLE), description: clip(description, LONGEST_TEXT) };
