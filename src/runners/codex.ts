@@ -75,11 +75,11 @@ function invocation(launch: Launch, settings: RunnerSettings): Invocation {
 }
 
 /** Codex keeps the worktree's own git folder read-only unless it is named, and `verify` stages the work there. */
-function writableFolders({ cwd, scratch, writtenByVerify }: Launch): string[] {
+function writableFolders({ cwd, scratch, writtenByVerify, lockedByLookups = [] }: Launch): string[] {
   const link = join(cwd, '.git');
   const isLinked = statSync(link, { throwIfNoEntry: false })?.isFile();
   const gitFolder = isLinked && readFileSync(link, 'utf8').match(/^gitdir: (.+)/)?.[1];
-  return [scratch, ...writtenByVerify, ...(gitFolder ? [resolve(cwd, gitFolder)] : [])];
+  return [scratch, ...writtenByVerify, ...lockedByLookups, ...(gitFolder ? [resolve(cwd, gitFolder)] : [])];
 }
 
 /** They can be turned off only by name, or together with the user's provider. */

@@ -21,6 +21,8 @@ export interface Launch {
   commands: string[];
   /** Commands that only read, which it may run even if it does not write. */
   lookups?: string[];
+  /** Folders in which those commands take a lock. */
+  lockedByLookups?: string[];
   /** Folders outside the worktree that hold what its prompt points to, such as whole reports. */
   readable: string[];
   /** A folder outside the worktree for its draft report and for the runner's own files. It exists. */

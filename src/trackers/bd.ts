@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import * as z from 'zod';
 import { clip } from '../core/phrases.ts';
@@ -81,6 +83,11 @@ export async function createBug(root: string, { parent, title, description, refe
   );
   if (!bug) throw unreadable('create', '');
   return bug;
+}
+
+/** The folder of the embedded database, if there is one. Even `bd show` takes a lock in it. */
+export function databaseFolders(root: string): string[] {
+  return [join(root, '.beads', 'embeddeddolt')].filter(existsSync);
 }
 
 async function bd<Row>(

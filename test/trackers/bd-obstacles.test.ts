@@ -28,7 +28,7 @@ test('a child that Beads will not close holds up no other, and only the end', as
     action: 'blocked',
     error: expect.stringMatching(/app-f cannot be closed.*assignee is "bob"/),
   });
-  await bd('update', '--assignee=', 'app-f.1');
+  await bd('close', '--actor=bob', 'app-f.1');
   expect(await project.act('mission', 'app-f')).toMatchObject({ action: 'all-done', summary: { tasks: 2 } });
   expect(await statuses()).toEqual({ 'app-f': 'closed', 'app-f.1': 'closed', 'app-f.2': 'closed' });
 });

@@ -21,7 +21,7 @@ const NO_TELEMETRY = { BD_DISABLE_METRICS: '1', BD_DISABLE_EVENT_FLUSH: '1', DOL
  * A project whose Beads holds the feature `app-f` and the given issues, by id; without them it has no Beads.
  * A dotted id is a child, and `blockers` are ids. The runner `scripted` plays every agent.
  */
-export async function beadsProject(issues, { script, env: more } = {}) {
+export async function beadsProject(issues, { env: more } = {}) {
   const home = tempFolder();
   write(home, { 'bin/bd': SHIM });
   chmodSync(join(home, 'bin/bd'), 0o755);
@@ -33,7 +33,7 @@ export async function beadsProject(issues, { script, env: more } = {}) {
     BEADS_DIR: undefined,
     BD_STAND_IN_STORE: join(home, 'issues.json'),
   };
-  const { project, starts } = await makeFleet(script, { tasks: [], settings: { test: false }, env });
+  const { project, starts } = await makeFleet({}, { tasks: [], settings: { test: false }, env });
   const options = { cwd: project.root, env: { ...project.env } };
   const bd = async (verb, ...args) => JSON.parse((await execa('bd', [verb, '--json', ...args], options)).stdout);
   const lines = Object.entries({ 'app-f': { issue_type: 'feature' }, ...issues }).map(exportLine);

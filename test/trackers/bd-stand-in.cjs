@@ -4,7 +4,7 @@ const fs = require('node:fs');
 const { parseArgs } = require('node:util');
 
 const STORE = process.env.BD_STAND_IN_STORE;
-const TEXT_FLAGS = 'limit status priority assignee reason type parent title external-ref body-file'.split(' ');
+const TEXT_FLAGS = 'limit status priority actor reason type parent title external-ref body-file'.split(' ');
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: Object.fromEntries([
@@ -60,14 +60,14 @@ const COMMANDS = {
   },
   update() {
     const issue = find(id) ?? fail(`Error resolving ${id}: no issue found matching "${id}"`);
-    const { status = issue.status, priority = issue.priority, assignee = issue.assignee } = flags;
-    return [change(issue, { status, priority: Number(priority), assignee: assignee || undefined })];
+    const { status = issue.status, priority = issue.priority } = flags;
+    return [change(issue, { status, priority: Number(priority) })];
   },
   close() {
     const issue = find(id) ?? fail('', `resolving ID ${id}: no issue found matching "${id}"`);
     if (!isOpen(issue)) return [bare(issue)];
     const [children, blockers] = [childrenOf(id).filter(isOpen), openBlockers(issue)];
-    if (issue.assignee)
+    if (issue.assignee && issue.assignee !== flags.actor)
       fail(
         `cannot close ${id}: assignee is "${issue.assignee}", actor is "unknown"; reclaim or use --force to override`,
       );
@@ -118,6 +118,8 @@ function change(issue, fields) {
 function save() {
   fs.writeFileSync(`${STORE}.${process.pid}`, JSON.stringify(issues));
   fs.renameSync(`${STORE}.${process.pid}`, STORE);
+  if (process.env.BD_EXPORT_AUTO === 'true')
+    fs.writeFileSync('.beads/issues.jsonl', issues.map((issue) => `${JSON.stringify(issue)}\n`).join(''));
 }
 
 function print(data) {

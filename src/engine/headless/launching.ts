@@ -9,6 +9,7 @@ import { recordFile } from '../../store/records.ts';
 import { childEnvironment } from '../../system/environment.ts';
 import { runProcess } from '../../system/process.ts';
 import { endMarkedProcesses } from '../../system/strays.ts';
+import { databaseFolders } from '../../trackers/bd.ts';
 import type { Dispatch } from '../action.ts';
 import { type Context, commandLine, worktreeOf } from '../context.ts';
 import { appendToLog } from './logs.ts';
@@ -58,7 +59,7 @@ function describeLaunch(context: Context, task: Task, dispatch: Dispatch): Launc
     model: dispatch.model,
     writes: writes(dispatch.agent),
     commands: [...lines.filter((line) => line !== undefined), commandLine(context, 'verify', dispatch.task)],
-    lookups: trackedFeature(task) ? ['bd show'] : [],
+    ...(trackedFeature(task) && { lookups: ['bd show'], lockedByLookups: databaseFolders(place.root) }),
     readable: [recordFile(place, task, '')],
     scratch,
     writtenByVerify: [place.commonDir, place.stateDir, dirname(worktreeOf(place, task))],
