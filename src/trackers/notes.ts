@@ -20,6 +20,7 @@ const REASONS = {
   begun: 'Changes left out, because the board has begun the task',
   newerHere: 'Changes left out, because the task was changed on this board since',
   notMoved: 'Not placed under their parent, because they had an id already or the board has begun the parent',
+  outlivesParent: 'Unfinished children of a finished task, taken as tasks of their own',
   openUnderFinished: 'Unfinished subtasks of a finished task, on which the board will not work',
   renumbered: 'Given a new id, because theirs has been used on this board',
   workLeftBehind: 'Back in todo, because their branch is named for an id that is used here; a note names it',

@@ -31,6 +31,7 @@ export function placeEntries(
   const order = ranks(entries.keys(), (id) => parents.get(id) ?? []);
   const copyOf = copier();
   const slots = new Map<string, Slot>();
+  const finished = (task: Task): boolean => (entries.get(task.origin?.id ?? '')?.state ?? task.state) === 'done';
   let number = lastNumber;
   for (const id of order.keys()) {
     const entry = entries.get(id);
@@ -39,13 +40,17 @@ export function placeEntries(
     const parentId = named !== undefined && pointsForward(order, id, named) ? undefined : named;
     if (named !== parentId) notes.add('parentCycle', `${id} under ${named}`);
     const parent = parentId === undefined ? undefined : slots.get(parentId);
-    const home = parentId === undefined ? undefined : (parent ?? copyOf(known.get(parentId)))?.task;
     const found = copyOf(known.get(id));
+    const root = parentId === undefined ? undefined : (parent ?? copyOf(known.get(parentId)))?.task;
+    // Under a finished task nobody would ever work on it.
+    const isStranded = root && entry.state === 'todo' && finished(root) && (!found || found.item === found.task);
+    if (isStranded) notes.add('outlivesParent', `${id} under ${parentId}`);
+    const home = isStranded ? undefined : root;
     const { task, item } =
       found ?? (home && !isBegun(home) ? addSubtask(home, entry) : addTask(taskId(++number), entry, now));
     if (!found) item.origin = originOf(id);
     if (home ? task !== home || item === task : item !== task) notes.add('notMoved', `${id} is ${item.id}`);
-    slots.set(id, { task, item, entry, isNew: !found, parent });
+    slots.set(id, { task, item, entry, isNew: !found, parent: isStranded ? undefined : parent });
   }
   return slots;
 }

@@ -45,7 +45,7 @@ describe('two levels', () => {
       danglingParent: ['b under lost'],
       extraParent: ['d under b'],
       parentCycle: ['f under e'],
-      openUnderFinished: ['TASK-004-01: Title of e'],
+      outlivesParent: ['e under f'],
     });
   });
 
