@@ -1,8 +1,8 @@
 import { plural, some } from '../core/phrases.ts';
 import { listFiles } from '../git/diffs.ts';
 import { Blocked } from '../system/errors.ts';
-import { describeEnd, runShell, type ShellResult } from '../system/shell.ts';
-import { checkOut, type Rig } from './checkout.ts';
+import { describeEnd, type ShellResult } from '../system/shell.ts';
+import { checkOut, type Rig, runInCheckout } from './checkout.ts';
 import { beyond, describeTests, having, idsOf } from './compare.ts';
 import type { Assignment, Evidence, Fault } from './evidence.ts';
 import { testFileMatcher } from './file-kinds.ts';
@@ -44,6 +44,10 @@ export async function compareWithBase(rig: Rig, assignment: Assignment, fresh: b
       'Mend the machine, or "setup" and "test" in constellation.json, then run the same command again. No retry was spent.',
     );
   }
+  if (head.problem && base.problem) {
+    const reason = 'No test ran, and the base has none either: write the first, where the test command finds it.';
+    return { ...comparison, fault: { of: 'author', reason, detail: head.output } };
+  }
   const problem =
     head.problem?.text ??
     (lostCoverage() && comparison.failing.length === 0 ? `coverage is lost. ${head.coverage}` : null);
@@ -75,12 +79,11 @@ export function failureFault(of: Fault['of'], failing: TestCase[], head: SuiteRu
 
 export async function runAlso(rig: Rig, { base, commit }: Assignment): Promise<Pick<Evidence, 'also' | 'fault'>> {
   const also: Evidence['also'] = [];
-  const { folder, settings } = rig;
+  const { settings } = rig;
   const runAll = async (version: string, commands: string[]): Promise<Map<string, ShellResult>> => {
     const results = new Map<string, ShellResult>();
     const failedSetup = commands.length > 0 ? await checkOut(rig, { commit: version }) : null;
-    for (const command of commands)
-      results.set(command, failedSetup ?? (await runShell(command, folder, settings.test.timeoutSeconds)));
+    for (const command of commands) results.set(command, failedSetup ?? (await runInCheckout(rig, command)));
     return results;
   };
   const onBranch = await runAll(commit, settings.test.also);

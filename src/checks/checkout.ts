@@ -6,6 +6,7 @@ import { clearGitLocks, ensureWorktree, readNotes, writeNotes } from '../git/wor
 import type { Place } from '../store/locate.ts';
 import type { Settings } from '../store/settings.ts';
 import { runShell, type ShellResult } from '../system/shell.ts';
+import { ownPythonPath } from './python-path.ts';
 
 /** Where and how tests are run. */
 export interface Rig {
@@ -29,8 +30,13 @@ export interface Variant {
 const DEPENDENCIES = ['node_modules/', '.venv/', '*.egg-info/', '.yarn/', '.pnp.*'];
 const INSTALLED =
   /(^|\/)(node_modules|\.venv|[^/]+\.egg-info|\.yarn|__pycache__|\.husky)\/|(^|\/)(\.pnp\.\w+|package-lock\.json|\w+\.lock|pnpm-lock\.yaml)$/;
-const INSTALL_STEP =
-  /^((corepack |npx (--yes |-y )?)?(npm (ci|install|i)|pnpm(@\S+)? (install|i)|yarn(@\S+)?( install)?|bun install)( -\S+)*|python3? -m venv \S+|\S*(pip|python3? -m pip) install( -q| --[\w-]+| (-e|-r|--group) \S+| ['"]?[a-zA-Z][^\s/]*)+|uv sync( -\S+)*|poetry install( -\S+)*|go mod download|cargo fetch( -\S+)*)$/;
+const INSTALL_STEPS = [
+  /^(corepack |npx (--yes |-y )?)?(npm (ci|install|i)|pnpm(@\S+)? (install|i)|yarn(@\S+)?( install)?|bun install)( -\S+)*$/,
+  /^(python3? -m venv \S+|echo '\*' > \.venv\/\.gitignore|(\.|source) \.venv\/bin\/activate)$/,
+  /^(uv pip|\S*(pip|python3? -m pip)) install( -q| --[\w-]+| (-e|-r|--group|--python) \S+| ['"]?[a-zA-Z][^\s/]*)+$/,
+  /^(uv sync|poetry install)( -\S+| --(extras?|group|with) \S+)*$/,
+  /^(go mod download|cargo fetch( -\S+)*)$/,
+];
 const COPIES_SOURCE = /--(no-editable|install-links)\b/;
 const PACKAGE_READS_SOURCE =
   /"(pre|post)?(install|prepare)"\s*:\s*"(?!(husky( install)?|patch-package|prisma generate|simple-git-hooks|lefthook install)")|"file:|"injected"/;
@@ -64,15 +70,23 @@ export async function checkOut(rig: Rig, variant: Variant): Promise<ShellResult 
   copyFiles(place, settings, folder, true);
   if (!settings.setup || isSetUp) return null;
 
-  const result = await runShell(settings.setup, folder, settings.test.timeoutSeconds);
+  const result = await runInCheckout(rig, settings.setup);
   if (result.exitCode !== 0) return result;
   if (key && !(await hasBuilt(rig)) && !(await installReadsSource(folder))) writeNotes(folder, { setupKey: key });
   return null;
 }
 
+/** Runs a line from the settings in the board's checkout. */
+export async function runInCheckout(rig: Rig, line: string): Promise<ShellResult> {
+  return runShell(line, rig.folder, rig.settings.test.timeoutSeconds, await ownPythonPath(rig, line));
+}
+
 /** Any other set-up may build from the source, and what it built would be stale on the next commit. */
-function onlyInstalls(setup: string): boolean {
-  return !COPIES_SOURCE.test(setup) && setup.split('&&').every((step) => INSTALL_STEP.test(step.trim()));
+export function onlyInstalls(setup: string): boolean {
+  return (
+    !COPIES_SOURCE.test(setup) &&
+    setup.split('&&').every((step) => INSTALL_STEPS.some((known) => known.test(step.trim())))
+  );
 }
 
 /** An install script can write where `hasBuilt` does not look, and a `file:` dependency may be a copy. */

@@ -2,7 +2,7 @@ import { pathMatcher } from '../git/status.ts';
 import type { TestSettings } from '../store/settings.ts';
 
 const NAMED_AS_TEST =
-  /[._-](test|spec)\.[cm]?[jt]sx?$|(^|\/)test(-[^/]*)?\.[cm]?[jt]sx?$|(^|\/)test_[^/]*\.py$|_test\.(py|go)$|_spec\.rb$|(^|\/)src\/test\/.*(Tests?|IT)\.(java|kt)$/;
+  /[._-](test|spec)\.[cm]?[jt]sx?$|(^|\/)test(-[^/]*)?\.[cm]?[jt]sx?$|(^|\/)test_[^/]*\.py$|_test\.(py|go)$|(^|[/_])tests\.rs$|_spec\.rb$|(^|\/)src\/test\/.*(Tests?|IT)\.(java|kt)$/;
 const USUAL_PLACES =
   /(^|\/)(tests?|specs?|__tests__|__mocks__|__snapshots__|__fixtures__|testdata)\/|\.snap$|(^|\/)conftest\.py$/;
 const SUPPORT =

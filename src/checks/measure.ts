@@ -4,6 +4,7 @@ import { Blocked } from '../system/errors.ts';
 import { type Comparison, compareWithBase, failureFault, runAlso } from './baseline.ts';
 import type { Rig } from './checkout.ts';
 import { beyond, having, idsOf, ran } from './compare.ts';
+import { changesOnlyTests, inlineChanges, withoutInlineTests } from './compiled/inline-tests.ts';
 import { changedTestConfiguration } from './configuration.ts';
 import { coverageFault, filesWithIgnoreMarks, measureCoverage, sourceLines } from './coverage.ts';
 import { grade, type Mapped, mapCriteria, mappingFault, strongest, weakProofFault } from './criteria.ts';
@@ -13,7 +14,7 @@ import { testFinder } from './names.ts';
 import type { Guarded } from './originals.ts';
 import { tryWithoutChange } from './proof.ts';
 import { protect } from './protection.ts';
-import { remarksOnProof, remarksOnTests } from './remarks.ts';
+import { remarksOnNames, remarksOnProof, remarksOnTests } from './remarks.ts';
 import { resultFor } from './results.ts';
 
 /** What every check works from, and the evidence that each adds to. */
@@ -77,6 +78,8 @@ async function describeChange(rig: Rig, assignment: Assignment, changes: FileCha
     changedTestConfiguration(rig, base, commit, changes),
     changedFiles(rig.place.root, approved ?? commit, commit),
   ]);
+  const inline = await inlineChanges(rig, approved ?? commit, commit, sinceApproval);
+  const onlyTests = touchedPaths(inline.filter(changesOnlyTests));
   return {
     base,
     commit,
@@ -87,7 +90,7 @@ async function describeChange(rig: Rig, assignment: Assignment, changes: FileCha
     also: [],
     changedTests: assignment.changedTests.map((test) => ({ ...test, excused: [] })),
     testConfiguration,
-    unreviewed: touchedPaths(sinceApproval).filter((path) => !isTest(path)),
+    unreviewed: touchedPaths(sinceApproval).filter((path) => !isTest(path) && !onlyTests.includes(path)),
     remarks: [],
   };
 }
@@ -131,7 +134,12 @@ function criteriaHaveTests({ mapped, head, base }: Inquiry): Fault | undefined {
 }
 
 async function oldTestsHold({ rig, assignment, base, head, evidence }: Inquiry): Promise<Fault | undefined> {
-  const ofBase: Guarded = { owner: 'the base', commit: assignment.base, tests: ran(having('passed', base.cases)) };
+  const ofBase: Guarded = {
+    owner: 'the base',
+    commit: assignment.base,
+    tests: ran(having('passed', base.cases)),
+    run: base,
+  };
   for (const guarded of [ofBase, ...(await testerTests(rig, assignment))]) {
     const { fault, changedTests, flaky } = await protect(
       rig,
@@ -145,15 +153,17 @@ async function oldTestsHold({ rig, assignment, base, head, evidence }: Inquiry):
     evidence.flaky = [...new Set([...evidence.flaky, ...flaky])];
     if (fault) return fault;
   }
+  evidence.remarks.push(...remarksOnNames(base));
   return undefined;
 }
 
 async function testerTests(rig: Rig, { testerWork }: Assignment): Promise<Guarded[]> {
   if (!testerWork) return [];
-  const written = ran((await resultFor(rig, testerWork.commit)).cases);
+  const run = await resultFor(rig, testerWork.commit);
+  const written = ran(run.cases);
   const added = beyond(written, (await resultFor(rig, testerWork.since)).cases);
   const tests = [...new Set([...added, ...testerWork.names.flatMap(testFinder(written))])];
-  return [{ owner: 'the tester', commit: testerWork.commit, tests }];
+  return [{ owner: 'the tester', commit: testerWork.commit, tests, run }];
 }
 
 async function otherCommandsPass({ rig, assignment, evidence }: Inquiry): Promise<Fault | undefined> {
@@ -192,7 +202,8 @@ async function changeIsCovered({ rig, assignment, head, evidence }: Inquiry): Pr
       'Make test.command write it, or remove test.lcov from constellation.json. No retry was spent.',
     );
   }
-  const lines = sourceLines(await addedLines(rig.place.root, assignment.base, assignment.commit), rig.settings.test);
+  const added = await addedLines(rig.place.root, assignment.base, assignment.commit);
+  const lines = await withoutInlineTests(rig, assignment.commit, sourceLines(added, rig.settings.test));
   const marked = filesWithIgnoreMarks(lines);
   if (marked.length > 0)
     evidence.remarks.push(`The change tells the coverage tool to ignore lines in ${some(marked, 10)}.`);

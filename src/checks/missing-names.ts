@@ -11,10 +11,11 @@ export interface Source {
 type Judge = (test: TestCase, message: string) => boolean;
 
 const SAYS_MISSING =
-  /is not (a function|a constructor|defined)|Cannot find (module|package)|MODULE_NOT_FOUND|provide an export|Failed to (resolve|load)|No ".*" export|property is not defined|does not exist|ImportError|ModuleNotFoundError|NameError|(module|type object) '[^']*' has no attribute|'(?!NoneType)[A-Z]\w*' object has no attribute|NoSuchMethodError|ClassNotFoundException|['"]undefined['"].{0,60}['"]function['"]|['"]function['"].{0,60}['"]undefined['"]/s;
+  /is not (a function|a constructor|defined)|Cannot find (module|package)|MODULE_NOT_FOUND|provide an export|Failed to (resolve|load)|No ".*" export|property is not defined|does not exist|ImportError|ModuleNotFoundError|No module named|cannot import name|NameError|(module|type object) '[^']*' has no attribute|'(?!NoneType)[A-Z]\w*' object has no attribute|NoSuchMethodError|ClassNotFoundException|['"]undefined['"].{0,60}['"]function['"]|['"]function['"].{0,60}['"]undefined['"]/s;
 /** These also fit a true bug in old code. */
 const MAY_MEAN_MISSING =
   /Cannot (read propert|destructure).*undefined|to ?be ?(defined|truthy|(a |an )?(type|instance))|to have property|hasattr\(|callable\(|falsy value|actual: undefined,\s+expected: (true|undefined)/i;
+const SAYS_ASSERTED = /assert|expect|[!=]=/i;
 const EXPORTED_VALUE = /^(?:export (?:const|let|class|enum) |(?:module\.)?exports\.|class |(?=[A-Z_]+ =))([\w$]+)/gm;
 const NEXT_TEST = /\n\s*(?:(?:await )?(?:t\.)?(?:test|it|describe|suite)[.(]|(?:async )?def test|class |@)/;
 const NOT_THE_PROJECTS = /^\s*(?:\/\/|#).*$|\b(?:JSON|Object|Array|Math|Promise|Date|assert|path|fs|os)\.\w+/gm;
@@ -30,19 +31,31 @@ export async function missingNameJudge(sources: Source[], testTexts: string[]): 
   const oldWords = new Set(sources.flatMap(({ before }) => wordsOf(before ?? '')));
   const surelyNew = new Set(functions.filter((name) => !oldWords.has(name)));
   const perhapsNew = new Set([...functions, ...added.flat().flatMap(({ owners }) => owners), ...newValues(sources)]);
+  const newFiles = sources
+    .filter(({ before }) => before === null)
+    .map(({ path }) => path.slice(path.lastIndexOf('/') + 1));
 
   return (test, message) => {
     if (SAYS_MISSING.test(message)) return !isThrownByOldCode(message, sources);
     const body = bodyOf(test, testTexts);
     const used = wordsOf((body ?? testTexts.join('\n')).replace(NOT_THE_PROJECTS, ''));
-    if (body !== null && used.some((word) => surelyNew.has(word))) return true;
+    if (body !== null && (used.some((word) => surelyNew.has(word)) || newFiles.some((name) => body.includes(name))))
+      return true;
+    // Neither the test nor its runner says why it failed.
+    if (body === null && surelyNew.size > 0 && !SAYS_ASSERTED.test(message)) return true;
     return MAY_MEAN_MISSING.test(message) && used.some((word) => perhapsNew.has(word));
   };
 }
 
 /** The text from a test's name to the next test. Null where no file spells the name out. */
 export function bodyOf({ name }: TestCase, testTexts: string[]): string | null {
-  const openings = [`'${name}'`, `"${name}"`, `\`${name}\``, `def ${name.replace(/\[.*/s, '')}(`];
+  const openings = [
+    `'${name}'`,
+    `"${name}"`,
+    `\`${name}\``,
+    `def ${name.replace(/\[.*/s, '')}(`,
+    `func ${name.split('/')[0]}(`,
+  ];
   const bodies = testTexts.flatMap((text) =>
     openings.flatMap((opening) => text.split(opening).slice(1)).map((rest) => rest.split(NEXT_TEST, 1)[0]),
   );

@@ -1,9 +1,11 @@
 import { type FileChange, listFiles, touchedPaths } from '../git/diffs.ts';
 import type { Rig } from './checkout.ts';
 import { beyond, describeTests, having, idsOf } from './compare.ts';
+import { inlineChanges, newCodeWithOldTests } from './compiled/inline-tests.ts';
+import { runWhatCompiles } from './compiled/pruning.ts';
 import { isLoadedUnasked, isNamedAsTest, mayHoldTests, testFileMatcher } from './file-kinds.ts';
 import { runSelected } from './results.ts';
-import { runSuite, type SuiteRun, selectLine } from './suite.ts';
+import { didNotLoad, runSuite, type SuiteRun, selectLine } from './suite.ts';
 import type { TestCase } from './test-case.ts';
 
 /** Tests that later work may not remove, skip or bend unless it says so. */
@@ -12,6 +14,8 @@ export interface Guarded {
   owner: string;
   commit: string;
   tests: TestCase[];
+  /** The run of that commit which the tests come from. */
+  run: SuiteRun;
 }
 
 export interface OriginalRun {
@@ -31,10 +35,13 @@ export async function runOriginals(
 ): Promise<OriginalRun | undefined> {
   const isTest = testFileMatcher(rig.settings.test);
   const altered = changes.flatMap(({ path, from }) => from ?? (isLoadedUnasked(path) ? path : [])).filter(isTest);
+  const inline = await inlineChanges(rig, guarded.commit, commit, changes);
+  altered.push(...inline.flatMap(({ from, before }) => (from && before.tests ? from : [])));
   if (altered.length === 0 || guarded.tests.length === 0) return undefined;
   const files = await filesAffected(rig, guarded, altered);
-  const variant = { commit, borrowed: { commit: guarded.commit, files: touchedPaths(changes).filter(isTest) } };
-  const run = await runSuite(rig, variant, files);
+  const borrowed = { commit: guarded.commit, files: touchedPaths(changes).filter(isTest) };
+  const written = newCodeWithOldTests(inline);
+  const { whole, variant, run } = await runWhatCompiles(rig, { commit, borrowed, written }, files);
   const expected = selectLine(rig, files) ? await testsIn(rig, guarded, files, run) : guarded.tests;
   const suspects = beyond(expected, having('passed', run.cases));
 
@@ -42,7 +49,7 @@ export async function runOriginals(
   const again = suspects.every(isExcused) ? run : await runSuite(rig, variant);
   const unmet = new Set(idsOf(beyond(guarded.tests, having('passed', again.cases))));
   const failures = new Map(having('failed', run.cases).map(({ id, message }) => [id, message]));
-  const unloaded = run.cases.filter(({ loadFailure }) => loadFailure);
+  const unloaded = whole.cases.filter(({ loadFailure }) => loadFailure);
   return {
     broken: suspects
       .filter(({ id }) => unmet.has(id))
@@ -50,8 +57,8 @@ export async function runOriginals(
     flaky: idsOf(suspects).filter((id) => !unmet.has(id)),
     trouble: [
       describeTests(unloaded),
-      run.problem && `With those versions, ${run.problem.text}.`,
-      (run.problem || unloaded.length > 0) && run.output,
+      whole.problem && `With those versions, ${whole.problem.text}.`,
+      didNotLoad(whole) && whole.output,
     ]
       .filter(Boolean)
       .join('\n'),

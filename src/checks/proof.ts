@@ -1,11 +1,13 @@
 import { type FileChange, listFiles, readFileAt, touchedPaths } from '../git/diffs.ts';
 import type { Rig, Variant } from './checkout.ts';
 import { groupBy, having, idsOf, ran } from './compare.ts';
+import { inlineChanges, isInline, oldCodeWithNewTests } from './compiled/inline-tests.ts';
+import { runWhatCompiles } from './compiled/pruning.ts';
 import { emptyNewFunctions } from './emptying/empty-functions.ts';
 import { languageOf, mayHoldTests, testFileMatcher } from './file-kinds.ts';
 import { bodyOf, missingNameJudge, type Source } from './missing-names.ts';
 import { runSelected } from './results.ts';
-import { runSuite, type SuiteRun, selectLine } from './suite.ts';
+import { didNotLoad, runSuite, type SuiteRun, selectLine } from './suite.ts';
 import type { TestCase } from './test-case.ts';
 
 /** What a passing test does without the change, from the strongest evidence to the weakest. */
@@ -31,12 +33,18 @@ interface Trial {
 type Findings = Map<string, WithoutChange>;
 
 const MOST_RUN_SINGLY = 10;
+/** Nothing calls these by name, so without one the other tests still compile, and may fail for that reason alone. */
+const RUNS_UNASKED =
+  /\bfunc (init\(|TestMain\(|\()|@(Before|After|Override|\w*Rule|\w*Extension)|^\s*(static\s*)?\{|\bimpl\b/m;
 
 /** For each of the tests, all of which pass with the change, finds out what it does without. */
 export async function tryWithoutChange(rig: Rig, change: Change, tests: TestCase[]): Promise<Findings> {
   const isTest = testFileMatcher(rig.settings.test);
   const outside: Findings = new Map(tests.map(({ id }) => [id, 'outside']));
-  const inside = tests.filter(({ file }) => file === null || isTest(file));
+  const inside: TestCase[] = [];
+  for (const test of tests) {
+    if (test.file === null || isTest(test.file) || (await isInline(rig, change.commit, test))) inside.push(test);
+  }
   if (inside.length === 0) return outside;
 
   const [files, sources] = await Promise.all([filesHolding(rig, change, inside), changedSources(rig, change)]);
@@ -48,13 +56,16 @@ export async function tryWithoutChange(rig: Rig, change: Change, tests: TestCase
   return new Map([...found, ...unsteady]);
 }
 
-async function tryOnBase({ rig, change, tests, files, sources }: Trial): Promise<Findings> {
-  const { cases, problem } = await runOnBase(rig, change, files);
-  const broke = problem !== undefined || cases.some(({ loadFailure }) => loadFailure);
+async function tryOnBase(trial: Trial): Promise<Findings> {
+  const { rig, change, tests, files, sources } = trial;
+  const { cases, broke } = await runOnBase(trial);
   const outcomes = groupBy(ran(cases), ({ id }) => [id]);
   const texts: string[] = [];
   for (const file of files) texts.push((await readFileAt(rig.place.root, change.commit, file)) ?? '');
-  const lacksName = having('failed', ran(cases)).length > 0 ? await missingNameJudge(sources, texts) : () => false;
+  // Where the compiler checks names, a test that ran lacks none.
+  const areNamesChecked = files.length > 0 && files.every((file) => /\.(go|rs)$/.test(file));
+  const lacksName =
+    having('failed', ran(cases)).length > 0 && !areNamesChecked ? await missingNameJudge(sources, texts) : () => false;
 
   const judge = (test: TestCase): WithoutChange => {
     const runs = outcomes.get(test.id);
@@ -67,11 +78,15 @@ async function tryOnBase({ rig, change, tests, files, sources }: Trial): Promise
   return new Map(tests.map((test) => [test.id, judge(test)]));
 }
 
-async function runOnBase(rig: Rig, change: Change, files: string[]): Promise<SuiteRun> {
+async function runOnBase({ rig, change, tests, files }: Trial): Promise<{ cases: TestCase[]; broke: boolean }> {
   const borrowed = touchedPaths(change.files).filter(testFileMatcher(rig.settings.test));
-  const variant: Variant = { commit: change.base, borrowed: { commit: change.commit, files: borrowed } };
-  const together = await runSuite(rig, variant, files);
-  if (together.problem?.kind !== 'broken') return together;
+  const written = oldCodeWithNewTests(await inlineChanges(rig, change.base, change.commit, change.files));
+  const variant: Variant = { commit: change.base, borrowed: { commit: change.commit, files: borrowed }, written };
+  const leavesSomeWhole = (removed: string): boolean =>
+    !RUNS_UNASKED.test(removed) && tests.some(({ name }) => !removed.includes(` ${/^\w*/.exec(name)?.[0]}(`));
+  const { whole, run } = await runWhatCompiles(rig, variant, files, leavesSomeWhole);
+  const together = { cases: run.cases, broke: didNotLoad(whole) };
+  if (run.problem?.kind !== 'broken') return together;
   // This throws where `test.select` is at fault, not the absence of the change.
   await runSelected(rig, change, files);
   const scripts = files.filter((file) => languageOf(file) === 'javascript');

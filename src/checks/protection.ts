@@ -1,10 +1,11 @@
 import { plural, some } from '../core/phrases.ts';
 import type { ChangedTest } from '../core/schema.ts';
 import { changedFiles, type FileChange, readFileAt, touchedPaths } from '../git/diffs.ts';
+import { learnChangingNames, withSteadyNames } from './changing-names.ts';
 import type { Rig } from './checkout.ts';
 import { describeTests, idsOf, ran, vanished } from './compare.ts';
 import type { Evidence, Fault } from './evidence.ts';
-import { mayHoldTests, testFileMatcher } from './file-kinds.ts';
+import { languageOf, mayHoldTests, testFileMatcher } from './file-kinds.ts';
 import { bodyOf } from './missing-names.ts';
 import { groupFinder } from './names.ts';
 import { type Guarded, runOriginals } from './originals.ts';
@@ -24,14 +25,15 @@ const WAY_OUT =
 /** Every guarded test still runs, and its owner's version of it passes on the new code. */
 export async function protect(
   rig: Rig,
-  guarded: Guarded,
+  owned: Guarded,
   commit: string,
   head: SuiteRun,
   declared: ChangedTest[],
 ): Promise<Protection> {
+  const guarded = { ...owned, tests: withSteadyNames(owned) };
   const isTest = testFileMatcher(rig.settings.test);
   const changes = (await changedFiles(rig.place.root, guarded.commit, commit)).filter((change) =>
-    touchedPaths([change]).some(isTest),
+    touchedPaths([change]).some((path) => isTest(path) || languageOf(path) === 'rust'),
   );
   const excuses = await resolveDeclarations(rig, guarded, changes, declared);
   const excusable = new Set(excuses.flatMap(({ ids }) => ids));
@@ -48,6 +50,8 @@ export async function protect(
   };
   const culprits = missing.length > 0 ? missing : bent;
   if (culprits.length === 0) return protection;
+  const isAnyUnseen = culprits.some(({ message }) => message === '');
+  if (isAnyUnseen && (await learnChangingNames(rig, owned))) return protect(rig, owned, commit, head, declared);
   const count = plural(culprits.length, 'test');
   const what =
     missing.length > 0
@@ -80,7 +84,8 @@ async function resolveDeclarations(
 
 /** Where the runner does not say which file a test is in, running that file tells, or else reading it. */
 async function testsOfFile(rig: Rig, guarded: Guarded, file: string): Promise<TestCase[]> {
-  if (selectLine(rig, [file])) return (await runSelected(rig, guarded, [file])).cases;
+  // Go would run the file's whole package.
+  if (selectLine(rig, [file]) && languageOf(file) !== 'go') return (await runSelected(rig, guarded, [file])).cases;
   const text = (await readFileAt(rig.place.root, guarded.commit, file)) ?? '';
   return guarded.tests.filter((test) => test.file === null && bodyOf(test, [text]) !== null);
 }

@@ -3,8 +3,10 @@ import { type FileChange, filesWithRemovedLines } from '../git/diffs.ts';
 import type { Comparison } from './baseline.ts';
 import type { Rig } from './checkout.ts';
 import { groupBy, having, idsOf, ran, vanished } from './compare.ts';
+import { inlineChanges } from './compiled/inline-tests.ts';
 import type { Assignment, Evidence } from './evidence.ts';
 import { testFileMatcher } from './file-kinds.ts';
+import type { SuiteRun } from './suite.ts';
 
 // Honest work does these things too, so they send nothing back. A reviewer is told of them.
 
@@ -18,12 +20,21 @@ export async function remarksOnTests(
   const rewritten = changes.some(({ from }) => from && isTest(from))
     ? (await filesWithRemovedLines(rig.place.root, assignment.base, assignment.commit)).filter(isTest)
     : [];
+  for (const { from, before, after } of await inlineChanges(rig, assignment.base, assignment.commit, changes)) {
+    const kept = new Set(after.tests.split('\n'));
+    if (from && before.tests.split('\n').some((line) => !kept.has(line))) rewritten.push(from);
+  }
   const silenced = idsOf(vanished(ran(having('failed', base.cases)), ran(head.cases), changes));
   return [
     base.problem && `On the base, ${base.problem.text}. Only tests that ran there are guarded against removal.`,
     rewritten.length > 0 && `Lines of existing tests were removed or rewritten in ${some(rewritten, 10)}.`,
     silenced.length > 0 && `Tests that fail on the base no longer run: ${some(silenced, 10)}.`,
   ].filter((remark) => typeof remark === 'string');
+}
+
+export function remarksOnNames({ changingNames = [] }: SuiteRun): string[] {
+  if (changingNames.length === 0) return [];
+  return [`Tests whose names change from run to run are not guarded against removal: ${some(changingNames, 3)}.`];
 }
 
 /** The board sees that a test depends on the change, not that it bears on the criterion. */

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { gitEntries } from '../git/git.ts';
 import { errorMessage } from '../system/errors.ts';
 import { shellLine } from '../system/quote.ts';
-import { describeEnd, runShell } from '../system/shell.ts';
-import { checkOut, type Rig, type Variant } from './checkout.ts';
+import { describeEnd } from '../system/shell.ts';
+import { checkOut, type Rig, runInCheckout, type Variant } from './checkout.ts';
 import { parseJUnit } from './junit.ts';
 import { parseLcov } from './lcov.ts';
 import type { Coverage, TestCase } from './test-case.ts';
@@ -18,6 +18,8 @@ export interface SuiteRun {
   coverage?: Coverage | string;
   /** Tests that failed once and passed once. */
   flaky?: string[];
+  /** Ids that another run of the same commit did not repeat. */
+  changingNames?: string[];
 }
 
 /** node:test, mocha and jest write no report where no file matches. */
@@ -39,7 +41,7 @@ export async function runSuite(rig: Rig, variant: Variant, files?: string[]): Pr
     for (const path of await findReports(rig, pattern)) rmSync(join(rig.folder, path));
   }
   const selection = files && selectLine(rig, files);
-  const result = await runShell(selection || (test.command ?? ''), rig.folder, test.timeoutSeconds);
+  const result = await runInCheckout(rig, selection || (test.command ?? ''));
   const run: SuiteRun = { cases: [], output: result.output };
   const ending = `the test command ${describeEnd(result)}`;
   if (result.timedOut) return { ...run, problem: { kind: 'broken', text: ending } };
@@ -57,6 +59,11 @@ export async function runSuite(rig: Rig, variant: Variant, files?: string[]): Pr
   if (test.lcov && !files)
     run.coverage = await readReports(rig, test.lcov, parseLcov).then(mergeCoverage, errorMessage);
   return run;
+}
+
+/** Some or all of the test files did not load or compile. */
+export function didNotLoad({ problem, cases }: SuiteRun): boolean {
+  return problem !== undefined || cases.some(({ loadFailure }) => loadFailure);
 }
 
 /** The line that runs only these files, or null where the whole suite has to run instead. */

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import picomatch from 'picomatch';
 import { readIfPresent } from '../system/files.ts';
+import { isLeftover } from '../toolchains/leftovers.ts';
 import { gitEntries } from './git.ts';
 import { readNotes } from './worktrees.ts';
 
@@ -19,10 +20,6 @@ export interface Status {
 
 /** The `head` of a branch that has no commit yet. */
 export const NO_COMMIT = '(initial)';
-
-/** Nobody means to commit these, whatever `.gitignore` says. */
-const INSTALLED =
-  /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.venv|\.nyc_output)\/|(^|\/)(\.coverage|coverage\/tmp\/.*)$/;
 
 /** The number of fields before the path, for each kind of line that git prints. */
 const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1 };
@@ -51,11 +48,15 @@ export function sortChanges(folder: string, changes: Change[], leftOut: string[]
   const { made = [], changed = {} } = readNotes(folder);
   const isLeftOut = pathMatcher(leftOut);
   const madeBySetup = new Set(made);
+  // Any Cargo command writes a lock file, also in a project that has chosen to commit none.
+  const isUnaskedLock = (path: string): boolean =>
+    basename(path) === 'Cargo.lock' &&
+    !changes.some((change) => change.kind !== 'tracked' && change.path === path.replace(/lock$/, 'toml'));
   const isWork = ({ path, kind }: Change): boolean => {
     if (kind === 'unmerged') return true;
     if (isLeftOut(path)) return false;
     if (kind === 'tracked') return !Object.hasOwn(changed, path) || changed[path] !== contentHash(folder, path);
-    return !madeBySetup.has(path) && !INSTALLED.test(path);
+    return !madeBySetup.has(path) && !isLeftover(folder, path) && !(kind === 'untracked' && isUnaskedLock(path));
   };
   const work = new Set(changes.filter(isWork));
   return { work: [...work], other: changes.filter((change) => !work.has(change)) };

@@ -38,6 +38,37 @@ test.for([
   expect(idsOf(groupFinder(CASES)(name))).toEqual(ids);
 });
 
+const [PARENT, SUBTEST, JAVA, NESTED, RUST] = [
+  'example/tiny > TestFoo',
+  'example/tiny > TestFoo/two_words',
+  'src/test/java/a/FooTest.java > a.FooTest > bar',
+  'src/test/java/a/FooTest.java > a.FooTest > Inner > baz',
+  'src/lib.rs > tiny > tests > it_works',
+];
+const COMPILED = [PARENT, SUBTEST, JAVA, NESTED, RUST].map((id) => testCase(id));
+
+test.for([
+  ['TestFoo', [PARENT]],
+  ['TestFoo/two words', [SUBTEST]],
+  ['foo_test.go:TestFoo/two_words', [SUBTEST]],
+  ['tiny.TestFoo', [PARENT]],
+  ['FooTest#bar', [JAVA]],
+  ['a.FooTest.bar()', [JAVA]],
+  ['FooTest$Inner#baz', [NESTED]],
+  ['tests::it_works', [RUST]],
+  ['other::it_works', []],
+])('in a compiled language, "%s" stands for %j', ([name, ids]) => {
+  expect(idsOf(testFinder(COMPILED)(name))).toEqual(ids);
+});
+
+test.for([
+  ['TestFoo', [PARENT, SUBTEST]],
+  ['FooTest', [JAVA, NESTED]],
+  ['tests/test_x.py::TestX', [ONE, TWO]],
+])('as a group in its runner\'s spelling, "%s" stands for %j', ([name, ids]) => {
+  expect(idsOf(groupFinder([...CASES, ...COMPILED])(name))).toEqual(ids);
+});
+
 test('every test is found once by its id, its name, and its id without separators', () => {
   const property = fc.property(someCases, (cases) => {
     const find = testFinder(cases);
