@@ -4,17 +4,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { type Detection, detectToolchain } from '../../src/toolchains/detect.ts';
-import type { Files } from '../outside/toolchains/project.ts';
-import { writeFiles } from '../outside/toolchains/workbench.ts';
+import { write } from '../support/project.ts';
 
-function projectWith(files: Files): string {
+function projectWith(files: Record<string, string>): string {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'detect-')));
   onTestFinished(() => rmSync(root, { recursive: true }));
-  writeFiles(root, files);
+  write(root, files);
   return root;
 }
 
-const detect = (files: Files): Detection => detectToolchain(projectWith(files));
+const detect = (files: Record<string, string>): Detection => detectToolchain(projectWith(files));
 const manifest = (scripts: object, dependencies: string[] = [], rest: object = {}): string =>
   JSON.stringify({ scripts, devDependencies: Object.fromEntries(dependencies.map((name) => [name, '*'])), ...rest });
 const testOf = (scripts: object, dependencies: string[] = []): Detection['test'] =>
