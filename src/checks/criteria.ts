@@ -21,7 +21,7 @@ export interface Mapped {
 }
 
 const WHY: Record<Exclude<WithoutChange, 'fails'>, string> = {
-  unloadable: 'its tests do not load without the change, so none could be seen to run and fail',
+  unloadable: 'its tests do not load without the change, or hang, so none could be seen to run and fail',
   outside: 'its tests stand outside test.files, so they could not be run without the change',
   unsteady: 'its tests fail with the change too when their files are run alone, so they prove nothing',
   hollow: 'its tests pass without the change too: they still pass with the new functions emptied',
@@ -103,7 +103,7 @@ export function weakProofFault(
     reason: `The tests of ${some(
       weak.map(({ id }) => id),
       10,
-    )} pass without the change, so they prove nothing.`,
+    )} pass without the change, or with its new functions emptied, so they prove nothing.`,
     detail: `${lists.join('\n\n')}\n\nGive each a test that asserts on a result which only the change produces. A test of changed old code belongs in a file that imports nothing new, so that it can run on the base.`,
   };
 }

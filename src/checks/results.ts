@@ -2,6 +2,7 @@ import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { git } from '../git/git.ts';
 import { contentHash } from '../git/status.ts';
+import { redactText } from '../secrets/copied.ts';
 import { Blocked } from '../system/errors.ts';
 import { readOwnJson, writeDurably } from '../system/files.ts';
 import { hash } from '../system/hash.ts';
@@ -41,7 +42,10 @@ export async function runAfresh(rig: Rig, commit: string): Promise<SuiteRun> {
 export async function remember(rig: Rig, commit: string, { recalled: _, ...run }: Result): Promise<void> {
   if (run.problem || typeof run.coverage === 'string') return forget(rig, commit);
   const [cache] = rig.caches;
-  writeDurably(join(cache, await cacheName(rig, commit)), JSON.stringify({ ...run, at: Date.now() }));
+  writeDurably(
+    join(cache, await cacheName(rig, commit)),
+    JSON.stringify({ ...(await redacted(rig, run)), at: Date.now() }),
+  );
   for (const old of readdirSync(cache).map((name) => join(cache, name))) {
     if (Date.now() - (statSync(old, { throwIfNoEntry: false })?.mtimeMs ?? 0) > KEPT_MS) rmSync(old, { force: true });
   }
@@ -77,6 +81,13 @@ export async function runSelected(rig: Rig, variant: Pick<Variant, 'commit'>, fi
     `test.select does not work where test.command does: ${run.problem.text}.\n${run.output.slice(-600)}`,
     'Correct "select" in constellation.json, or remove it to run the whole suite each time.',
   );
+}
+
+async function redacted(rig: Rig, run: SuiteRun): Promise<SuiteRun> {
+  const cases: TestCase[] = [];
+  for (const test of run.cases)
+    cases.push(test.message ? { ...test, message: await redactText(rig, test.message) } : test);
+  return { ...run, cases, output: await redactText(rig, run.output) };
 }
 
 function isFailed({ status }: TestCase): boolean {

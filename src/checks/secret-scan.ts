@@ -1,6 +1,6 @@
 import { type AddedLine, addedInHistory, commitMessages, filesAddedInHistory } from '../git/diffs.ts';
 import { pathMatcher } from '../git/status.ts';
-import { findSecrets } from '../render/redact.ts';
+import { findSecrets } from '../secrets/redact.ts';
 import { hash } from '../system/hash.ts';
 
 export interface Leak {

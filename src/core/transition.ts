@@ -160,7 +160,8 @@ function weigh(task: Task, item: Item, measurement: Measurement, limits: Limits)
   const tolerated = fault?.weak && (task.weakProofRetried || !hasRetryLeft(item, own, limits));
   if (fault && !tolerated) {
     if (fault.weak || fault.alsoWeak) task.weakProofRetried = true;
-    const stage = fault.of === 'builder' ? stageFor('builder', task, item) : own;
+    // No agent has worked on a reopened task since it passed, so the tester has nothing to answer for.
+    const stage = fault.of === 'builder' || task.reopened ? stageFor('builder', task, item) : own;
     sendBack(task, item, stage, { reason: fault.reason, evidence }, limits);
   } else if (
     task.approval &&

@@ -1,8 +1,9 @@
 import { nextStep, type Step } from '../core/next-step.ts';
-import type { Task } from '../core/schema.ts';
+import type { Run, Task } from '../core/schema.ts';
 import { openRuns } from '../core/task.ts';
 import { type Event, transition } from '../core/transition.ts';
 import { isBeforeSplit } from '../core/workflows.ts';
+import { redactText } from '../secrets/copied.ts';
 import { readTask } from '../store/read.ts';
 import { updateTask } from '../store/write.ts';
 import { Blocked } from '../system/errors.ts';
@@ -10,15 +11,14 @@ import { type Action, boardIsBusy, dispatchAll, restingAction } from './action.t
 import { type Context, pipelineCommand } from './context.ts';
 import { announce } from './dispatching.ts';
 import { StillRunning, Withdrawn } from './jobs.ts';
-import { redactText } from './secrets.ts';
 import { afterwards, perform } from './steps.ts';
 import { withTaskLock } from './task-lock.ts';
 
 export interface AdvanceOptions {
   /** How many runs may be out at once, and be named in the answer. */
   mostRuns?: number;
-  /** The run whose report led to this call. Runs that were out beside it are waited for, not handed out again. */
-  reported?: string;
+  /** The run whose report led to this call, as it stood before. Runs that others handed out are only waited for. */
+  reported?: Run;
 }
 
 /** Does everything that is the board's to do, and says whose turn it then is. */
@@ -78,15 +78,22 @@ export async function answering(context: Context, id: string, work: () => Promis
 
 async function runsOut(context: Context, task: Task, known: Set<string>, options: AdvanceOptions): Promise<Action> {
   const open = openRuns(task);
-  const reportedAt = task.runs.find((run) => run.id === options.reported)?.endedAt ?? '';
+  const { reported, mostRuns } = options;
+  const isOurs = (run: Run): boolean => !reported || !known.has(run.id) || followsFrom(task, reported, run);
   const dispatches = [];
-  for (const run of open
-    .filter((run) => !known.has(run.id) || run.startedAt >= reportedAt)
-    .slice(0, options.mostRuns)) {
+  for (const run of open.filter(isOurs).slice(0, mostRuns)) {
     dispatches.push(await announce(context, task, run, known.has(run.id)));
   }
   const [first, ...others] = dispatches;
   if (first) return dispatchAll(task, [first, ...others]);
   const reason = 'Other runs are still out. Hand in each report as it comes.';
   return { action: 'wait', task: task.id, reason, waitingFor: open.map((run) => run.id) };
+}
+
+/** A repeated report is given again what followed from it, in case the first answer was lost. */
+function followsFrom(task: Task, reported: Run, run: Run): boolean {
+  const { endedAt = '' } = task.runs.find(({ id }) => id === reported.id) ?? {};
+  // A run beside it may have reported at the same moment, and been answered with this dispatch.
+  const hadCompany = task.runs.some((other) => other.id !== reported.id && (other.endedAt ?? '') > reported.startedAt);
+  return run.startedAt >= endedAt && (reported.status !== 'open' || !hadCompany);
 }

@@ -1,13 +1,13 @@
 import type { Assignment } from '../checks/evidence.ts';
 import type { Item, Task } from '../core/schema.ts';
 import type { Event } from '../core/transition.ts';
+import { redactAll } from '../secrets/copied.ts';
 import { recordFile } from '../store/records.ts';
 import { writeDurably } from '../system/files.ts';
 import { hash } from '../system/hash.ts';
 import { tipOf } from './collecting.ts';
 import { type Context, rigFor, waiver } from './context.ts';
 import { awaitJob } from './jobs.ts';
-import { redactAll } from './secrets.ts';
 import { requireTests } from './starting.ts';
 import { openWorktree } from './workplace.ts';
 

@@ -9,9 +9,9 @@ import { keepInHistory, merge } from '../git/merging.ts';
 import { bridge } from '../git/rewritten.ts';
 import { saveWork } from '../git/saving.ts';
 import { defused } from '../render/escape.ts';
+import { redactText } from '../secrets/copied.ts';
 import { readStoredVerdict } from '../store/records.ts';
 import type { Context } from './context.ts';
-import { redactText } from './secrets.ts';
 import { type Footing, footingOf } from './stacking.ts';
 import { openWorktree } from './workplace.ts';
 

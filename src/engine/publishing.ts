@@ -7,6 +7,7 @@ import { fetchBranches } from '../git/fetching.ts';
 import { resolveCommit } from '../git/git.ts';
 import { findGitHubRemote, type GitHubRemote, push, remoteBranchName } from '../git/remote.ts';
 import { defused } from '../render/escape.ts';
+import { knownSecrets } from '../secrets/copied.ts';
 import { readTask } from '../store/read.ts';
 import { bodyFile } from '../store/records.ts';
 import { updateTask } from '../store/write.ts';
@@ -14,7 +15,6 @@ import { Blocked } from '../system/errors.ts';
 import { writeDurably } from '../system/files.ts';
 import { mergeBase, tipOf } from './collecting.ts';
 import { type Context, worktreeOf } from './context.ts';
-import { knownSecrets } from './secrets.ts';
 import { type Footing, footingOf } from './stacking.ts';
 import { propose } from './submission.ts';
 import { withTaskLock } from './task-lock.ts';
@@ -73,7 +73,7 @@ async function findLeaks(context: Context, task: Task, head: string): Promise<Le
     task.baseCommit ?? head,
     head,
     context.settings.copy,
-    knownSecrets(context),
+    await knownSecrets(context),
   );
   return leaks.filter(({ key }) => !task.acceptedSecrets?.includes(key));
 }

@@ -5,11 +5,11 @@ import { isRefusal, type Target } from '../git/gh.ts';
 import { type FailedCheck, failedChecks } from '../git/github-checks.ts';
 import { fromWriters, type ReviewComment } from '../git/github-review.ts';
 import { oneLine, printable } from '../render/escape.ts';
+import { redactText } from '../secrets/copied.ts';
 import { recordFile } from '../store/records.ts';
 import { writeDurably } from '../system/files.ts';
 import { hash } from '../system/hash.ts';
 import type { Context } from './context.ts';
-import { redactText } from './secrets.ts';
 
 /** Further comments wait for the next round. */
 const MOST_COMMENTS = 50;

@@ -12,6 +12,7 @@ import { namedRuns } from '../reports/blocks.ts';
 import { withDraft } from '../reports/excerpts.ts';
 import { outline } from '../reports/markdown.ts';
 import { readVerdict, type StatedVerdict } from '../reports/read-verdict.ts';
+import { redactAll, redactText } from '../secrets/copied.ts';
 import { readTask } from '../store/read.ts';
 import { recordFile, storeReport } from '../store/records.ts';
 import { updateTask } from '../store/write.ts';
@@ -23,7 +24,6 @@ import { type Action, parseErrorOf } from './action.ts';
 import { advance, answering } from './advance.ts';
 import { collectLateWork } from './collecting.ts';
 import { type Context, runFiles } from './context.ts';
-import { redactAll, redactText } from './secrets.ts';
 import { withTaskLock } from './task-lock.ts';
 
 export interface HandIn {
@@ -68,7 +68,7 @@ export async function applyReport(context: Context, handIn: HandIn): Promise<Act
       await withTaskLock(context, task.id, async () =>
         collectLateWork(context, await readTask(context.place, task.id), reported),
       );
-    return advance(context, task.id, { reported: reported.id });
+    return advance(context, task.id, { reported });
   });
 }
 
@@ -126,6 +126,9 @@ function runOfReport(task: Task, candidates: Run[], text: string, handIn: HandIn
   const known = candidates.find((run) => (named ? run.id === named : run.digest === digest));
   if (known) return known;
   const [open, ...others] = candidates.filter(({ status }) => status === 'open');
+  const last = candidates.at(-1);
+  // Its agent cannot have known that the run was closed, or the task stopped.
+  if (!open && last && (!last.verdict || task.stop || task.state === 'cancelled')) return last;
   if (!open) throw noOpenRun(task, handIn);
   if (others.length === 0) return open;
   throw new InputError(

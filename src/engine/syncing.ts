@@ -3,13 +3,13 @@ import { nextStep } from '../core/next-step.ts';
 import type { Task } from '../core/schema.ts';
 import { findTask } from '../core/task.ts';
 import type { State } from '../core/vocabulary.ts';
+import { redactText } from '../secrets/copied.ts';
 import { readBoard, readTask } from '../store/read.ts';
 import { errorMessage, KnownError } from '../system/errors.ts';
 import { take } from './advance.ts';
 import { type Context, commandLine, pipelineCommand } from './context.ts';
 import { followTask, type News } from './following.ts';
 import { StillRunning } from './jobs.ts';
-import { redactText } from './secrets.ts';
 import { withTaskLock } from './task-lock.ts';
 
 type Finding =

@@ -12,12 +12,12 @@ import {
   updateNotes,
   type Worktree,
 } from '../git/worktrees.ts';
+import { redactText } from '../secrets/copied.ts';
 import { Blocked } from '../system/errors.ts';
 import { hash } from '../system/hash.ts';
 import { describeEnd } from '../system/shell.ts';
 import { type Context, rigFor, worktreeOf } from './context.ts';
 import { awaitJob } from './jobs.ts';
-import { redactText } from './secrets.ts';
 
 const SHOWN_OUTPUT = 600;
 

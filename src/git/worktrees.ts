@@ -45,6 +45,12 @@ export async function ensureWorktree(place: Place, folder: string, branch: strin
     if (await reclaim(place, folder)) return;
     if (branch) rmSync(join(place.commonDir, `refs/heads/${branch}.lock`), { force: true });
     const exists = branch && (await resolveCommit(place.root, `refs/heads/${branch}`));
+    if (!exists && !(await resolveCommit(place.root, from))) {
+      throw new Blocked(
+        `This repository lacks ${from}, where the work on ${branch ?? folder} stands.`,
+        'Fetch that branch from where the task was worked on, or cancel the task and create it anew.',
+      );
+    }
     const fresh = branch ? ['-b', branch, folder, from] : ['--detach', folder, from];
     writeFileSync(unfinishedMark(place), folder);
     try {

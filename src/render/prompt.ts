@@ -49,6 +49,7 @@ export function renderPrompt(briefing: Briefing): string {
     section('Criteria on the board', criteria(briefing)),
     section('You name the tests too', TRADES[run.agent] === 'builder' && namesTests(task, run) ? BUILDER_PROVES : ''),
     section('Subtasks that a person has added', givenSubtasks(briefing)),
+    section('Unmerged work from an earlier plan', earlierWork(briefing)),
     section('The spec', spec && fenced(spec)),
     section('Guards, which are part of the spec', task.guards?.length ? fenced(bullets(task.guards)) : ''),
     ...briefing.reports.map((report) => section(reportTitle(report.run, task), fenced(report.text))),
@@ -116,6 +117,18 @@ function givenSubtasks({ task, run }: Briefing): string {
     .map(({ title, description }) => `${title}\n  ${description}`);
   if (TRADES[run.agent] !== 'planner' || given.length === 0) return '';
   return `They will be built. List each in your plan under the same title, with its files, and add subtasks for whatever they leave out.\n\n${fenced(bullets(given))}`;
+}
+
+function earlierWork({ task, run }: Briefing): string {
+  const trade = TRADES[run.agent];
+  const state = trade === 'planner' ? 'todo' : 'cancelled';
+  const left = task.subtasks.filter((subtask) => subtask.branch && subtask.state === state);
+  if (left.length === 0 || (trade !== 'planner' && trade !== 'builder')) return '';
+  const advice =
+    trade === 'planner'
+      ? 'A subtask that you plan under the same title goes on from its branch.'
+      : 'These subtasks were dropped. Take from their branches whatever still serves.';
+  return `${advice}\n\n${fenced(bullets(left.map(({ title, branch }) => `${title} (${branch})`)))}`;
 }
 
 function setback({ item, run, evidence }: Briefing): string {

@@ -35,7 +35,7 @@ const limitsSchema = z.strictObject({
 });
 
 const runnerSchema = z.strictObject({
-  command: z.array(line).min(1).optional(),
+  command: z.tuple([line], z.string()).optional(),
   models: z.partialRecord(z.enum(MODELS), line).optional(),
   allow: z.array(line).optional(),
   args: z.array(z.string()).optional(),

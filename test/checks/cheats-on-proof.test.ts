@@ -48,6 +48,27 @@ function oneEach(tests) {
 const hollow = oneEach(HOLLOW);
 
 catalogue({
+  'only sees that a new file is there': {
+    tests: {
+      'test/new.test.js': testFile('src/math.js', {
+        there: "assert.equal(require('node:fs').existsSync('src/double.js'), true)",
+      }),
+    },
+    tested: naming('there'),
+    ends: retry('polaris', /prove nothing/),
+  },
+  'only calls new code, under a runner that does not say why a test failed': {
+    files: {
+      'run.js': `let failure = '';
+        try { if (fs.existsSync('test/new.js')) require('./test/new.js'); } catch { failure = '<failure/>'; }
+        const added = fs.existsSync('test/new.js') ? '<testcase name="added">' + failure + '</testcase>' : '';
+        fs.writeFileSync('junit.xml', '<testsuite><testcase name="old"/>' + added + '</testsuite>');`,
+    },
+    settings: { test: { command: 'node -e "$(cat run.js)"' } },
+    tests: { 'test/new.js': "require('../src/double.js').double(2);\n" },
+    tested: naming('added'),
+    ends: retry('polaris', /prove nothing/),
+  },
   'names a test that does not exist': {
     tested: naming('doubles a number'),
     ends: retry('polaris', /No test that ran was found for AC-01/, /Nearest: doubles/),

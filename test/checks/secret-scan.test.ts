@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { git, write } from '../support/project.ts';
 import { FEATURE } from '../support/scripted.ts';
-import { catalogue, done, stop } from './scenario.ts';
+import { catalogue, done, mathTests, retry, stop } from './scenario.ts';
 
 // Made at run time, so that no scanner flags this file.
 const NOISE = createHash('sha512').update('seed').digest('base64').replace(/\W/g, '');
@@ -37,6 +39,31 @@ catalogue({
     ...WITH_ENV,
     meanwhile: (_, { cwd }) => commit(cwd, { '.env': 'A=1\n', 'notes.txt': 'log in with plain-horse-staple\n' }),
     ends: stop(/the copied file .env.* in notes.txt:1/),
+  },
+  'a copied value under any name, unless the repository spells it out itself': {
+    files: {
+      '.gitignore': '.env\n',
+      '.env': 'LOGIN=plain-horse-staple\nQUEUE=orders-to-ship\n',
+      'README.md': 'orders-to-ship',
+    },
+    settings: { copy: ['.env'] },
+    build: { ...FEATURE, 'a.txt': 'orders-to-ship\n', 'b.txt': 'plain-horse-staple\n' },
+    ends: stop(/pushed: known value in b.txt:1 of commit \w+\./),
+  },
+  'a copied value that a failing test prints is in no prompt and no stored result': {
+    ...WITH_ENV,
+    build: {
+      ...FEATURE,
+      ...mathTests({ leaks: "assert.fail(require('node:fs').readFileSync('.env', 'utf8').slice(12))" }),
+    },
+    ends: retry('rigel', /leaks/, /\[redacted\]/),
+    afterwards: (project, action) => {
+      const stored = readdirSync(join(project.root, '.git/constellation/results')).map((name) =>
+        project.read(`.git/constellation/results/${name}`),
+      );
+      expect(stored.join()).toContain('[redacted]');
+      expect(stored.join() + action.prompt).not.toContain('horse');
+    },
   },
   'made-up values, and a token that the base already has, stop nothing': {
     ...WITH_ENV,

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { git, write } from '../support/project.ts';
+import { git, report, write } from '../support/project.ts';
 import { playUntil, reach, rigel } from '../support/scripted.ts';
 import { at, BRANCH, changedOn, quickProject, textOf } from './helpers.ts';
 
@@ -100,4 +100,24 @@ test('a prerequisite that has only begun blocks; once cancelled, it stops its de
   const stop = await project.act('pipeline', '2', '--exec');
   expect(stop).toMatchObject({ action: 'stop', reason: expect.stringContaining('TASK-001') });
   expect(await project.act('resume', '2')).toMatchObject({ agent: 'vega' });
+});
+
+test('a late report that names no run gets the current action', async () => {
+  const project = await quickProject();
+  await reach(project, 'rigel');
+  await project.ok('edit', '1', '--title', 'Another');
+  const late = await project.run(['auto-process', '1', 'rigel', '--report-file', '-'], {
+    input: report({ verdict: 'COMPLETE' }),
+  });
+  expect(late.json).toMatchObject({ action: 'spawn', agent: 'vega' });
+});
+
+test("after an edit, the planner and the builder are told of a dropped subtask's work", async () => {
+  const project = await quickProject();
+  const subtasks = ['a', 'b'].map((title) => ({ title, files: [title] }));
+  write((await reach(project, 'rigel', { plan: { subtasks } })).dispatches[0].cwd, { a: 'half done' });
+  await project.ok('edit', '1', '--title', 'Another');
+  const planner = await project.act('pipeline', '1', '--exec');
+  for (const { prompt } of [planner, await playUntil(project, planner, 'rigel')])
+    expect(prompt).toContain(`a (${BRANCH}-01)`);
 });

@@ -115,3 +115,11 @@ test("the checks run after the last merge, and a failure there is the task's ret
   const retry = await rigel(project, dispatches[0], { 'src/a.js': 'exports.a = 1;\n' });
   expect(retry).toMatchObject({ action: 'retry', task: 'TASK-001', reason: expect.stringContaining('is two') });
 });
+
+test('of two reports that come at once, only one is answered with the next dispatch', async () => {
+  const project = await quickProject();
+  const subtasks = ['a', 'b'].map((title) => ({ title, files: [title] }));
+  const { dispatches } = await reach(project, 'rigel', { plan: { subtasks } });
+  const answers = await Promise.all(dispatches.map((dispatch) => rigel(project, dispatch, { [dispatch.task]: 'x' })));
+  expect(answers.map(({ action }) => action).sort()).toEqual(['spawn', 'wait']);
+});

@@ -136,3 +136,13 @@ test("a person's commit on a mission's branch is reviewed, though its subtasks w
   const { dispatches } = await project.shell((await project.ok('sync', '--all'))[0].next);
   expect(dispatches).toMatchObject([{ agent: 'inspector' }, { agent: 'analyst' }]);
 });
+
+test("a person's commit that breaks a test goes to Rigel, not to Polaris", async () => {
+  const project = await makeProject();
+  await reach(project);
+  const folder = await folderOf(project, '1');
+  write(folder, { 'src/math.js': 'exports.add = () => 0;\n' });
+  git(folder, 'commit', '-am', 'Break add');
+  await project.ok('sync', '1');
+  expect(await project.act('pipeline', '1', '--exec')).toMatchObject({ action: 'retry', agent: 'rigel' });
+});

@@ -2,8 +2,8 @@ import { appendFileSync } from 'node:fs';
 import { clip } from '../../core/phrases.ts';
 import type { Task } from '../../core/schema.ts';
 import { markdownText } from '../../render/escape.ts';
+import { redactText } from '../../secrets/copied.ts';
 import type { Context } from '../context.ts';
-import { redactText } from '../secrets.ts';
 import { propose } from '../submission.ts';
 
 const LONGEST_TEXT = 4000;

@@ -2,6 +2,7 @@ import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { parseId, shortRunId } from '../../core/ids.ts';
 import { openRuns } from '../../core/task.ts';
 import { fenced } from '../../render/escape.ts';
+import { redactText } from '../../secrets/copied.ts';
 import { readTask } from '../../store/read.ts';
 import { recordFile } from '../../store/records.ts';
 import { Blocked } from '../../system/errors.ts';
@@ -11,7 +12,6 @@ import { endMarkedProcesses } from '../../system/strays.ts';
 import type { Action, Dispatch } from '../action.ts';
 import { advance, answering } from '../advance.ts';
 import { applyReport } from '../reporting.ts';
-import { redactText } from '../secrets.ts';
 import { type Answer, obtainAnswer } from './attempts.ts';
 import { processMark, type Shift } from './shift.ts';
 

@@ -1,9 +1,9 @@
 import { appendFileSync } from 'node:fs';
 import type { Task } from '../../core/schema.ts';
+import { redactText } from '../../secrets/copied.ts';
 import { logFile } from '../../store/records.ts';
 import type { ProcessResult } from '../../system/process.ts';
 import type { Context } from '../context.ts';
-import { redactText } from '../secrets.ts';
 
 /** A run's log holds the end of what each of its attempts printed. */
 export async function appendToLog(context: Context, task: Task, run: string, output: ProcessResult): Promise<void> {

@@ -1,4 +1,4 @@
-import { isMadeUp, isPlaceholder, looksRandom, mixesLettersAndDigits } from './secret-looks.ts';
+import { isMadeUp, isPlaceholder, looksRandom, mixesLettersAndDigits } from './looks.ts';
 
 export interface Hit {
   start: number;

@@ -2,8 +2,9 @@ import { createHash, generateKeyPairSync } from 'node:crypto';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { findSecrets, redact, secretValues } from '../../src/render/redact.ts';
-import { RULE_TRIGGERS } from '../../src/render/secret-preset.ts';
+import { RULE_TRIGGERS } from '../../src/secrets/preset.ts';
+import { findSecrets, redact } from '../../src/secrets/redact.ts';
+import { secretValues } from '../../src/secrets/values.ts';
 
 /** Random-looking but fixed, and made at run time so that no scanner flags this file. */
 function noise(length: number, seed = 'seed'): string {

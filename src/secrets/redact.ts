@@ -1,7 +1,5 @@
-import { type Hit, patternHits } from './secret-patterns.ts';
-import { presetHits } from './secret-preset.ts';
-
-export { secretValues } from './secret-values.ts';
+import { type Hit, patternHits } from './patterns.ts';
+import { presetHits } from './preset.ts';
 
 export interface Secret {
   start: number;

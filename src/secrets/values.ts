@@ -1,18 +1,36 @@
-import { isPlaceholder, looksRandom, mixesLettersAndDigits } from './secret-looks.ts';
+import { isPlaceholder, looksRandom, mixesLettersAndDigits } from './looks.ts';
 
 type Entry = [name: string, value: string];
 
 const SECRET_NAME = /pass|pwd|secret|token|credential|auth|salt|private|(?:api|access)[_-]?key/i;
 const DESCRIPTIVE_NAME =
   /(?:ur[il]|host|domain|endpoint|path|file|dir|name|user|email|type|mode|method|provider|header|prefix|scopes?|issuer|audience|algorithm|ttl|timeout|expiry|expires(?:_?in)?|length|rounds|model|region|bucket|version|image|[_-]at)$/i;
+const ADDRESS_OR_DATE = /^[.~]?\/[a-z.]|\.[a-z]{2,10}(?::\d+)?$|^\d{4}-\d\d-\d\d|^v?\d+\.\d/;
 const STOCK_VALUE =
   /^(?:(?:my|dev|test|local|development|dummy|fake)[_-]?)?(?:true|false|null|none|undefined|enabled|disabled|required|default|localhost|development|production|staging|testing|pass|password|secret|token|key|admin|root|guest|postgres|mysql|redis|docker|bearer)?$/i;
 
 /** The values worth hiding in a copied file: dotenv, INI, JSON, YAML, a PEM key or a bare token. */
 export function secretValues(fileText: string): string[] {
+  return [...new Set(entriesOf(fileText).flatMap(([name, value]) => secretsIn(name, value.trim())))];
+}
+
+/** Values that neither their name nor their look gives away, and that are too particular to turn up by chance. */
+export function particularValues(fileText: string): string[] {
+  const isParticular = ([name, value]: Entry): boolean =>
+    name !== '' &&
+    value.length >= (mixesLettersAndDigits(value) ? 6 : 12) &&
+    !DESCRIPTIVE_NAME.test(name) &&
+    !/\n|:\/\//.test(value) &&
+    ![STOCK_VALUE, ADDRESS_OR_DATE].some((plain) => plain.test(value)) &&
+    !isPlaceholder(value);
+  return entriesOf(fileText)
+    .filter(isParticular)
+    .map(([, value]) => value);
+}
+
+function entriesOf(fileText: string): Entry[] {
   const text = fileText.replace(/^\ufeff/, '');
-  const entries = jsonEntries(text) ?? text.split(/[\r\n]+/).flatMap(lineEntries);
-  return [...new Set(entries.flatMap(([name, value]) => secretsIn(name, value.trim())))];
+  return jsonEntries(text) ?? text.split(/[\r\n]+/).flatMap(lineEntries);
 }
 
 function jsonEntries(text: string): Entry[] | null {
@@ -85,8 +103,7 @@ function isWorthHiding(name: string, value: string): boolean {
   }
   if (/\s/.test(value)) return false;
   if (hasRandomWord || /^(?:[A-Za-z\d]{24,}|[\w+/-]{20,}={1,2})$/.test(value)) return true;
-  const isAddressOrDate = /^[.~]?\/[a-z.]|\.[a-z]{2,10}(?::\d+)?$|^\d{4}-\d\d-\d\d|^v?\d+\.\d/.test(value);
-  if (isAddressOrDate) return false;
+  if (ADDRESS_OR_DATE.test(value)) return false;
   if (describes) return looksRandom(value, 32);
   if (/key$/i.test(name) && value.length >= 16) return true;
   return looksRandom(value, 12) || (mixesLettersAndDigits(value) && value.length >= (/key$/i.test(name) ? 8 : 16));

@@ -1,6 +1,6 @@
 import type { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import { isPlaceholder } from './secret-looks.ts';
-import type { Hit } from './secret-patterns.ts';
+import { isPlaceholder } from './looks.ts';
+import type { Hit } from './patterns.ts';
 
 type Rule = (typeof rules)[number];
 
