@@ -91,7 +91,7 @@ catalogue({
   'no test at all, in a repository that had none': {
     bare: true,
     build: { 'src/double.js': DOUBLE },
-    ends: retry('rigel', /On the branch, .*junit.xml/),
+    ends: retry('rigel', /No test ran, and the base has none either/),
   },
   'a machine that breaks an old test after the base was measured': {
     files: mathTests({ online: `assert.ok(!require('node:fs').existsSync('${inHome('offline')}'))` }),

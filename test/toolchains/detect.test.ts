@@ -35,7 +35,7 @@ test('a package.json with no tests does not hide the real toolchain', () => {
 });
 
 describe('JavaScript', () => {
-  test.each<[Files, string]>([
+  test.each([
     [{ 'package-lock.json': '{}' }, 'npm ci'],
     [{ 'package-lock.json': '{}', '.gitignore': '/package-lock.json\n' }, 'npm install --no-package-lock'],
     [{ 'pnpm-lock.yaml': '' }, 'pnpm install --frozen-lockfile'],
@@ -125,7 +125,7 @@ describe('JavaScript', () => {
 });
 
 describe('Python', () => {
-  test.each<[Files, string]>([
+  test.each([
     [{ 'pyproject.toml': '[project]\n[project.optional-dependencies]\ndev = []\ntests = []\n' }, "-e '.[tests]'"],
     [{ 'setup.py': "setup(extras_require={'test': ['mock']})" }, "-e '.[test]'"],
     [{ 'pyproject.toml': '[project]\n[dependency-groups]\ndev = []\n' }, '-e . --group dev'],

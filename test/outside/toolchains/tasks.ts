@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { done, retry } from '../../checks/scenario.ts';
+import { expect } from 'vitest';
+import { done, naming, retry } from '../../checks/scenario.ts';
 import { write } from '../../support/project.ts';
 import { altair, polaris, reach, rigel } from '../../support/scripted.ts';
-import { ECOSYSTEMS } from './ecosystems.ts';
 import { initialised, runIn, settled } from './workbench.ts';
 
 const OLD_TESTS = { adds: ['add(2, 1)', 3] };
@@ -14,7 +13,8 @@ const CRITERIA = ['add(1, 2) is 3', 'times multiplies', 'minus subtracts'].map((
   text,
 }));
 
-test.for(Object.entries(ECOSYSTEMS))('%s: a task goes from init to its pull request', async ([, ecosystem]) => {
+/** A bent test, a test run by hand, a hollow test and a gap in coverage, then the honest end. */
+export async function wholeTask([, ecosystem]) {
   const { manifests, lock, code, unrun, named, byHand, isCompiled } = ecosystem;
   const project = await initialised({ files: { ...manifests, ...code({ add: 'a + b * b' }, OLD_TESTS) }, lock });
   const mapping = (...names) => ({
@@ -41,4 +41,18 @@ test.for(Object.entries(ECOSYSTEMS))('%s: a task goes from init to its pull requ
   done(isCompiled ? 'proved passed passed' : 'proved proved proved', { retries: 2 })(end, project);
   expect(readFileSync(end.pr.bodyFile, 'utf8').includes('do not load without the change')).toBe(Boolean(isCompiled));
   expect(project.git('diff', '--name-only', 'main', end.pr.branch).split('\n')).toEqual(Object.keys(work).sort());
-});
+}
+
+export async function bugFix([, variant]) {
+  const { manifests, lock, tools, code, named } = variant;
+  // `unused` is never run, so a threshold of the project's own would fail the command.
+  const library = (add, tests) => code({ add, unused: '0' }, tests);
+  const project = await initialised({ files: { ...manifests, ...library('a + b * b', OLD_TESTS) }, lock, tools });
+
+  const fix = library('a + b', { ...OLD_TESTS, mends: ['add(1, 2)', 3] });
+  const review = await settled(project, rigel(project, await reach(project, 'rigel'), fix));
+  expect(review, review.reason ?? review.error).toMatchObject({ action: 'spawn', agent: 'altair' });
+  const end = await settled(project, polaris(project, await altair(project, review), naming(named('mends'))));
+  done('proved')(end, project);
+  expect(readFileSync(end.pr.bodyFile, 'utf8')).toContain('tests run 1 of 1 changed line');
+}
