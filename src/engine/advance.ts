@@ -9,9 +9,9 @@ import { updateTask } from '../store/write.ts';
 import { Blocked } from '../system/errors.ts';
 import { type Action, boardIsBusy, dispatchAll, restingAction } from './action.ts';
 import { type Context, pipelineCommand } from './context.ts';
-import { announce } from './dispatching.ts';
-import { StillRunning, Withdrawn } from './jobs.ts';
-import { afterwards, perform } from './steps.ts';
+import { StillRunning, Withdrawn } from './jobs/requests.ts';
+import { announce } from './steps/dispatching.ts';
+import { afterwards, perform } from './steps/perform.ts';
 import { withTaskLock } from './task-lock.ts';
 
 export interface AdvanceOptions {

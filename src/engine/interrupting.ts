@@ -4,9 +4,9 @@ import { readTask } from '../store/read.ts';
 import { errorMessage } from '../system/errors.ts';
 import { take } from './advance.ts';
 import type { Context } from './context.ts';
-import { withdrawJob } from './jobs.ts';
+import { withdrawJob } from './jobs/requests.ts';
+import { removeChecksFolder } from './steps/tidying.ts';
 import { withTaskLock } from './task-lock.ts';
-import { removeChecksFolder } from './tidying.ts';
 
 /** After a person has closed a task's runs: ends its checks, and commits whatever its agents had written so far. */
 export async function windDown(context: Context, id: string): Promise<void> {

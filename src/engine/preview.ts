@@ -5,11 +5,11 @@ import { transition } from '../core/transition.ts';
 import { readTask } from '../store/read.ts';
 import { type Action, boardIsBusy, dispatchAll, dispatchOf, restingAction } from './action.ts';
 import { answering } from './advance.ts';
-import { composePrompt } from './briefing.ts';
 import type { Context } from './context.ts';
-import { newRun } from './dispatching.ts';
-import { requireTests } from './starting.ts';
-import { perform } from './steps.ts';
+import { composePrompt } from './steps/briefing.ts';
+import { newRun } from './steps/dispatching.ts';
+import { perform } from './steps/perform.ts';
+import { requireTests } from './steps/starting.ts';
 
 /** The action that `advance` would give, as far as that can be known without changing anything. */
 export async function preview(context: Context, id: string): Promise<Action> {

@@ -22,8 +22,8 @@ import { hash } from '../system/hash.ts';
 import { readTextInput } from '../system/text-input.ts';
 import { type Action, parseErrorOf } from './action.ts';
 import { advance, answering } from './advance.ts';
-import { collectLateWork } from './collecting.ts';
 import { type Context, runFiles } from './context.ts';
+import { collectLateWork } from './steps/collecting.ts';
 import { withTaskLock } from './task-lock.ts';
 
 export interface HandIn {

@@ -11,12 +11,12 @@ import { isWorktree } from '../git/worktrees.ts';
 import { readVerdict } from '../reports/read-verdict.ts';
 import { redactAll } from '../secrets/copied.ts';
 import { Blocked, InputError } from '../system/errors.ts';
-import { assignmentFor } from './checking.ts';
-import { tipOf } from './collecting.ts';
 import { type Context, rigFor, worktreeOf } from './context.ts';
-import { footingOf } from './stacking.ts';
-import { requireTests } from './starting.ts';
-import { measureInTurn } from './worker.ts';
+import { measureInTurn } from './jobs/worker.ts';
+import { assignmentFor } from './steps/checking.ts';
+import { tipOf } from './steps/collecting.ts';
+import { footingOf } from './steps/stacking.ts';
+import { requireTests } from './steps/starting.ts';
 
 /** Runs the checks on the item's worktree as it stands, with the claims of a draft report if there is one. */
 export async function verify(context: Context, onBoard: Task, itemId: string, draft?: string): Promise<Evidence> {

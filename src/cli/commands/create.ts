@@ -76,7 +76,7 @@ export async function run({ place, options }: Call<Options>): Promise<Answer> {
 async function readRequest(place: Place, options: Options): Promise<Request> {
   const given = await description(options);
   if (options.issue) {
-    const { title, body, ...issue } = await (await import('../../git/github-issue.ts')).readIssue(
+    const { title, body, ...issue } = await (await import('../../github/issue.ts')).readIssue(
       place.root,
       options.issue,
     );

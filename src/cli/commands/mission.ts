@@ -8,7 +8,7 @@ export async function run(call: Call<Options>): Promise<Answer> {
   const args: string[] = [];
   for (const id of call.args) {
     if (isBoardId(id)) args.push((await updateTask(call.place, parseId(id).task, asMission)).id);
-    else args.push(await (await import('../../engine/bd-linking.ts')).linkFeature(call.place, id.trim()));
+    else args.push(await (await import('../../engine/beads/linking.ts')).linkFeature(call.place, id.trim()));
   }
   return pipeline({ ...call, args, options: { ...call.options, exec: true } });
 }

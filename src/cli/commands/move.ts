@@ -23,7 +23,7 @@ export async function run({ place, args }: Call): Promise<Answer> {
     await (await import('../../engine/prerequisites.ts')).requirePrerequisites(await contextFor(place), task);
     task = await updateTask(place, id, (before) => move(before, target));
   }
-  if (target === 'done') await (await import('../../engine/tidying.ts')).tidyTask(await contextFor(place), task);
+  if (target === 'done') await (await import('../../engine/steps/tidying.ts')).tidyTask(await contextFor(place), task);
   return itemAnswer(task, task, `${id} is now in ${target}.`);
 }
 

@@ -1,6 +1,6 @@
 import { makeContext } from '../../engine/context.ts';
-import { openDraft } from '../../engine/publishing.ts';
-import { propose } from '../../engine/submission.ts';
+import { openDraft } from '../../engine/steps/publishing.ts';
+import { propose } from '../../engine/steps/submission.ts';
 import { readTask } from '../../store/read.ts';
 import { bodyFile } from '../../store/records.ts';
 import { wholeTaskId } from '../arguments.ts';

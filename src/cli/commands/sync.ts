@@ -1,5 +1,5 @@
 import { makeContext } from '../../engine/context.ts';
-import { type Synced, sync } from '../../engine/syncing.ts';
+import { type Synced, sync } from '../../engine/sync/syncing.ts';
 import { InputError } from '../../system/errors.ts';
 import { wholeTaskId } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';

@@ -1,4 +1,4 @@
-import { work } from '../../engine/worker.ts';
+import { work } from '../../engine/jobs/worker.ts';
 import { wholeTaskId } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 

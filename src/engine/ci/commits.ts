@@ -9,7 +9,7 @@ import { snapshot } from '../../git/saving.ts';
 import { gitFile, isWorktree, updateNotes } from '../../git/worktrees.ts';
 import { writeDurably } from '../../system/files.ts';
 import { type Context, worktreeOf } from '../context.ts';
-import { openWorktree } from '../workplace.ts';
+import { openWorktree } from '../steps/workplace.ts';
 
 /** What of a task lies in git and may not have been pushed. */
 export interface Commits {

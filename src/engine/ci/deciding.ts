@@ -1,7 +1,7 @@
 import { edit, reject, resume } from '../../core/decisions.ts';
 import type { Task } from '../../core/schema.ts';
 import { newTask } from '../../core/task.ts';
-import { mayWrite } from '../../git/github-review.ts';
+import { mayWrite } from '../../github/review.ts';
 import { takeTaskId } from '../../store/numbering.ts';
 import { recordFile } from '../../store/records.ts';
 import { updateBoard, updateTask } from '../../store/write.ts';

@@ -1,13 +1,13 @@
 import type { Task } from '../../core/schema.ts';
 import { git } from '../../git/git.ts';
-import { mayWrite } from '../../git/github-review.ts';
+import { mayWrite } from '../../github/review.ts';
 import type { Place } from '../../store/locate.ts';
 import { readTask } from '../../store/read.ts';
 import { Blocked, errorMessage } from '../../system/errors.ts';
 import { endMarkedProcesses } from '../../system/strays.ts';
 import { type Context, makeContext } from '../context.ts';
 import { processMark } from '../headless/shift.ts';
-import { withdrawJob } from '../jobs.ts';
+import { withdrawJob } from '../jobs/requests.ts';
 import { applyTrigger } from './deciding.ts';
 import { draftStoppedTask, followPullRequest } from './pull-request.ts';
 import { localTask, restoreState, saveState } from './state.ts';

@@ -4,11 +4,11 @@ import { git, isAncestor, looseCommit } from '../../git/git.ts';
 import { merge } from '../../git/merging.ts';
 import type { GitHubRemote } from '../../git/remote.ts';
 import { Blocked } from '../../system/errors.ts';
-import { tipOf } from '../collecting.ts';
 import type { Context } from '../context.ts';
-import { openDraft } from '../publishing.ts';
-import { sync } from '../syncing.ts';
-import { openWorktree } from '../workplace.ts';
+import { tipOf } from '../steps/collecting.ts';
+import { openDraft } from '../steps/publishing.ts';
+import { openWorktree } from '../steps/workplace.ts';
+import { sync } from '../sync/syncing.ts';
 import { summarizeProblem } from './summary.ts';
 
 /** Takes in what has happened on the task's pull request since the last job. */

@@ -4,7 +4,7 @@ import type { Task } from '../../core/schema.ts';
 import { markdownText } from '../../render/escape.ts';
 import { redactText } from '../../secrets/copied.ts';
 import type { Context } from '../context.ts';
-import { propose } from '../submission.ts';
+import { propose } from '../steps/submission.ts';
 
 const LONGEST_TEXT = 4000;
 

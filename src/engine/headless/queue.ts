@@ -6,7 +6,7 @@ import { errorMessage, KnownError } from '../../system/errors.ts';
 import { tryAcquire } from '../../system/lock.ts';
 import { endMarkedProcesses } from '../../system/strays.ts';
 import type { Action } from '../action.ts';
-import { jobFiles, withdrawJob } from '../jobs.ts';
+import { jobFiles, withdrawJob } from '../jobs/requests.ts';
 import { prerequisiteFinder } from '../prerequisites.ts';
 import { driveTask } from './driving.ts';
 import { processMark, type Shift } from './shift.ts';

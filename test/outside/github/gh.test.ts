@@ -9,7 +9,7 @@ import {
   openPullRequest,
   type PullRequest,
   type PullRequestInput,
-} from '../../../src/git/github.ts';
+} from '../../../src/github/pull-request.ts';
 import { Blocked } from '../../../src/system/errors.ts';
 import { type Failure, type StandIn, startStandIn } from './stand-in.ts';
 

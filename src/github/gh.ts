@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import type * as z from 'zod';
 import { Blocked } from '../system/errors.ts';
-import { hintFor, loginCommand, loginHint, networkHint } from './gh-hints.ts';
+import { hintFor, loginCommand, loginHint, networkHint } from './hints.ts';
 
 export interface Target {
   /** `HOST/OWNER/NAME` */

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
-import type { Item, Task } from '../core/schema.ts';
-import { isSubtask, pendingSubtasks } from '../core/task.ts';
-import type { Event } from '../core/transition.ts';
-import { stagesOf } from '../core/workflows.ts';
-import { baseTip } from '../git/base.ts';
-import { git } from '../git/git.ts';
-import { firstFreeName, knownBranches } from '../git/remote.ts';
-import { Blocked } from '../system/errors.ts';
-import { baseOf, type Context, waiver, worktreeOf } from './context.ts';
-import { requirePrerequisites } from './prerequisites.ts';
+import type { Item, Task } from '../../core/schema.ts';
+import { isSubtask, pendingSubtasks } from '../../core/task.ts';
+import type { Event } from '../../core/transition.ts';
+import { stagesOf } from '../../core/workflows.ts';
+import { baseTip } from '../../git/base.ts';
+import { git } from '../../git/git.ts';
+import { firstFreeName, knownBranches } from '../../git/remote.ts';
+import { Blocked } from '../../system/errors.ts';
+import { baseOf, type Context, waiver, worktreeOf } from '../context.ts';
+import { requirePrerequisites } from '../prerequisites.ts';
 import { footingOf } from './stacking.ts';
 
 // Nothing here changes anything, so a preview can take these steps too.

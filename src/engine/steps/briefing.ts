@@ -1,15 +1,15 @@
-import type { Evidence } from '../checks/evidence.ts';
-import type { Item, Run, Task } from '../core/schema.ts';
-import { findItem, isSubtask } from '../core/task.ts';
-import { TRADES } from '../core/workflows.ts';
-import { renderPrompt } from '../render/prompt.ts';
-import { readRole } from '../render/roles.ts';
-import { shorten, technicalSpec } from '../reports/excerpts.ts';
-import { redactText } from '../secrets/copied.ts';
-import type { Place } from '../store/locate.ts';
-import { readStoredReport, recordFile, storedReportFile } from '../store/records.ts';
-import { readIfPresent, readOwnJson } from '../system/files.ts';
-import { type Context, commandLine, waiver, worktreeOf } from './context.ts';
+import type { Evidence } from '../../checks/evidence.ts';
+import type { Item, Run, Task } from '../../core/schema.ts';
+import { findItem, isSubtask } from '../../core/task.ts';
+import { TRADES } from '../../core/workflows.ts';
+import { renderPrompt } from '../../render/prompt.ts';
+import { readRole } from '../../render/roles.ts';
+import { shorten, technicalSpec } from '../../reports/excerpts.ts';
+import { redactText } from '../../secrets/copied.ts';
+import type { Place } from '../../store/locate.ts';
+import { readStoredReport, recordFile, storedReportFile } from '../../store/records.ts';
+import { readIfPresent, readOwnJson } from '../../system/files.ts';
+import { type Context, commandLine, waiver, worktreeOf } from '../context.ts';
 
 /** Gathers what the run's agent should know, and nothing that it should not. */
 export function composePrompt(context: Context, task: Task, run: Run, setupFailure?: string): Promise<string> {

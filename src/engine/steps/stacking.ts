@@ -1,10 +1,10 @@
-import type { Task } from '../core/schema.ts';
-import { baseTip } from '../git/base.ts';
-import { fetchedTip } from '../git/fetching.ts';
-import { findGitHubRemote } from '../git/remote.ts';
-import { readBoard } from '../store/read.ts';
-import { baseOf, type Context } from './context.ts';
-import { holdsTask } from './prerequisites.ts';
+import type { Task } from '../../core/schema.ts';
+import { baseTip } from '../../git/base.ts';
+import { fetchedTip } from '../../git/fetching.ts';
+import { findGitHubRemote } from '../../git/remote.ts';
+import { readBoard } from '../../store/read.ts';
+import { baseOf, type Context } from '../context.ts';
+import { holdsTask } from '../prerequisites.ts';
 
 /** What a task's branch is cut from, measured against and proposed to. */
 export interface Footing {

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { Blocked } from '../system/errors.ts';
+import { rest } from './api.ts';
 import { gh, isRefusal, parseAnswer, type Target, unreadableAnswer } from './gh.ts';
-import { accessHint } from './gh-hints.ts';
-import { rest } from './github-api.ts';
+import { accessHint } from './hints.ts';
 
-export { githubRepository } from './github-remote.ts';
+export { githubRepository } from '../git/github-remote.ts';
 
 export interface PullRequestInput extends Target {
   base: string;

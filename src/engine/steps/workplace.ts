@@ -1,8 +1,8 @@
-import type { Item, Task } from '../core/schema.ts';
-import { isSubtask } from '../core/task.ts';
-import { git, isAncestor } from '../git/git.ts';
-import { beginMerge, undoKilledMerge } from '../git/merging.ts';
-import { copyFiles, isSetUp, leftOutPaths, setupKey } from '../git/outfitting.ts';
+import type { Item, Task } from '../../core/schema.ts';
+import { isSubtask } from '../../core/task.ts';
+import { git, isAncestor } from '../../git/git.ts';
+import { beginMerge, undoKilledMerge } from '../../git/merging.ts';
+import { copyFiles, isSetUp, leftOutPaths, setupKey } from '../../git/outfitting.ts';
 import {
   ensureWorktree,
   isMerging,
@@ -11,13 +11,13 @@ import {
   readNotes,
   updateNotes,
   type Worktree,
-} from '../git/worktrees.ts';
-import { redactText } from '../secrets/copied.ts';
-import { Blocked } from '../system/errors.ts';
-import { hash } from '../system/hash.ts';
-import { describeEnd } from '../system/shell.ts';
-import { type Context, rigFor, worktreeOf } from './context.ts';
-import { awaitJob } from './jobs.ts';
+} from '../../git/worktrees.ts';
+import { redactText } from '../../secrets/copied.ts';
+import { Blocked } from '../../system/errors.ts';
+import { hash } from '../../system/hash.ts';
+import { describeEnd } from '../../system/shell.ts';
+import { type Context, rigFor, worktreeOf } from '../context.ts';
+import { awaitJob } from '../jobs/requests.ts';
 
 const SHOWN_OUTPUT = 600;
 

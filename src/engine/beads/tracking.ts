@@ -1,13 +1,13 @@
-import { some } from '../core/phrases.ts';
-import type { Task } from '../core/schema.ts';
-import { pendingSubtasks } from '../core/task.ts';
-import { awaitsChoice, chooseSubtask, isExchangeDue, trackedFeature } from '../core/tracking.ts';
-import { type Event, transition } from '../core/transition.ts';
-import { Blocked } from '../system/errors.ts';
-import { listBlockers, listIssues } from '../trackers/bd.ts';
-import { featureOf, holdsIn, treeOf } from '../trackers/bd-tree.ts';
-import { fileBugs, tellStatuses } from './bd-telling.ts';
-import type { Context } from './context.ts';
+import { some } from '../../core/phrases.ts';
+import type { Task } from '../../core/schema.ts';
+import { pendingSubtasks } from '../../core/task.ts';
+import { awaitsChoice, chooseSubtask, isExchangeDue, trackedFeature } from '../../core/tracking.ts';
+import { type Event, transition } from '../../core/transition.ts';
+import { Blocked } from '../../system/errors.ts';
+import { listBlockers, listIssues } from '../../trackers/bd.ts';
+import { featureOf, holdsIn, treeOf } from '../../trackers/bd-tree.ts';
+import type { Context } from '../context.ts';
+import { fileBugs, tellStatuses } from './telling.ts';
 
 const MOST_REASONS = 10;
 

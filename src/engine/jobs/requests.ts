@@ -1,19 +1,19 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Rig } from '../checks/checkout.ts';
-import type { Assignment, Evidence } from '../checks/evidence.ts';
-import type { Task } from '../core/schema.ts';
-import type { Place } from '../store/locate.ts';
-import { readTask } from '../store/read.ts';
-import { recordFile } from '../store/records.ts';
-import { Blocked } from '../system/errors.ts';
-import { readIfPresent, readOwnJson, writeDurably } from '../system/files.ts';
-import { hash } from '../system/hash.ts';
-import { selfCommand } from '../system/installation.ts';
-import { tryAcquire } from '../system/lock.ts';
-import type { ShellResult } from '../system/shell.ts';
-import type { Context } from './context.ts';
+import type { Rig } from '../../checks/checkout.ts';
+import type { Assignment, Evidence } from '../../checks/evidence.ts';
+import type { Task } from '../../core/schema.ts';
+import type { Place } from '../../store/locate.ts';
+import { readTask } from '../../store/read.ts';
+import { recordFile } from '../../store/records.ts';
+import { Blocked } from '../../system/errors.ts';
+import { readIfPresent, readOwnJson, writeDurably } from '../../system/files.ts';
+import { hash } from '../../system/hash.ts';
+import { selfCommand } from '../../system/installation.ts';
+import { tryAcquire } from '../../system/lock.ts';
+import type { ShellResult } from '../../system/shell.ts';
+import type { Context } from '../context.ts';
 
 // Set-up and tests can take longer than a harness lets a command live, so a detached worker does them.
 // It never writes the board: it leaves an outcome, which whichever call comes next picks up.

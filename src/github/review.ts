@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Blocked } from '../system/errors.ts';
+import { pullRequestPages, rest } from './api.ts';
 import { isRefusal, parseAnswer, type Target, unreadableAnswer } from './gh.ts';
-import { pullRequestPages, rest } from './github-api.ts';
 
 export interface Address extends Target {
   number: number;

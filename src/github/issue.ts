@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { findGitHubRemote } from '../git/remote.ts';
 import { InputError } from '../system/errors.ts';
 import { gh, isRefusal, parseAnswer } from './gh.ts';
-import { findGitHubRemote } from './remote.ts';
 
 const issueSchema = z.object({ number: z.number(), url: z.string(), title: z.string(), body: z.string() });
 

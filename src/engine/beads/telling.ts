@@ -1,13 +1,13 @@
-import { some } from '../core/phrases.ts';
-import type { Item, Task } from '../core/schema.ts';
-import { isSubtask } from '../core/task.ts';
-import { type Exchange, unfiledBugs, untoldStatus } from '../core/tracking.ts';
-import { redactText } from '../secrets/copied.ts';
-import { hash } from '../system/hash.ts';
-import { BdRefusal, closeIssue, createBug, type LiveIssue, setStatus } from '../trackers/bd.ts';
-import { isClosed, isGroup, nodesOf, openChildren, type Tree, treeOf } from '../trackers/bd-tree.ts';
-import { issueStatus } from '../trackers/beads-issue.ts';
-import type { Context } from './context.ts';
+import { some } from '../../core/phrases.ts';
+import type { Item, Task } from '../../core/schema.ts';
+import { isSubtask } from '../../core/task.ts';
+import { type Exchange, unfiledBugs, untoldStatus } from '../../core/tracking.ts';
+import { redactText } from '../../secrets/copied.ts';
+import { hash } from '../../system/hash.ts';
+import { BdRefusal, closeIssue, createBug, type LiveIssue, setStatus } from '../../trackers/bd.ts';
+import { isClosed, isGroup, nodesOf, openChildren, type Tree, treeOf } from '../../trackers/bd-tree.ts';
+import { issueStatus } from '../../trackers/beads-issue.ts';
+import type { Context } from '../context.ts';
 
 // Each write looks first at what Beads has, so it can be repeated, and is then noted on the issue as it was listed.
 

@@ -1,15 +1,15 @@
 import { existsSync, renameSync } from 'node:fs';
-import { runId } from '../core/ids.ts';
-import type { Order } from '../core/next-step.ts';
-import type { Run, Task } from '../core/schema.ts';
-import { findItem } from '../core/task.ts';
-import type { Event } from '../core/transition.ts';
-import { readNotes } from '../git/worktrees.ts';
-import { readRole } from '../render/roles.ts';
-import { writeDurably } from '../system/files.ts';
-import { type Dispatch, dispatchOf } from './action.ts';
+import { runId } from '../../core/ids.ts';
+import type { Order } from '../../core/next-step.ts';
+import type { Run, Task } from '../../core/schema.ts';
+import { findItem } from '../../core/task.ts';
+import type { Event } from '../../core/transition.ts';
+import { readNotes } from '../../git/worktrees.ts';
+import { readRole } from '../../render/roles.ts';
+import { writeDurably } from '../../system/files.ts';
+import { type Dispatch, dispatchOf } from '../action.ts';
+import { type Context, runFiles, worktreeOf } from '../context.ts';
 import { composePrompt } from './briefing.ts';
-import { type Context, runFiles, worktreeOf } from './context.ts';
 import { requireTests } from './starting.ts';
 import { prepareWorkplace, restoreWorkplace } from './workplace.ts';
 

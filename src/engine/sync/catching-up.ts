@@ -1,16 +1,16 @@
-import type { CatchUp } from '../core/following.ts';
-import type { Task } from '../core/schema.ts';
-import type { MergeConflict } from '../core/transition.ts';
-import { isAncestor, mergeBaseOf, resolveCommit, tryGit } from '../git/git.ts';
-import { merge } from '../git/merging.ts';
-import { adoptRewrite } from '../git/rewritten.ts';
-import { readStatus } from '../git/status.ts';
-import type { Worktree } from '../git/worktrees.ts';
-import { Blocked } from '../system/errors.ts';
-import { mergeFooting, tipOf } from './collecting.ts';
-import type { Context } from './context.ts';
-import type { Footing } from './stacking.ts';
-import { openWorktree } from './workplace.ts';
+import type { CatchUp } from '../../core/following.ts';
+import type { Task } from '../../core/schema.ts';
+import type { MergeConflict } from '../../core/transition.ts';
+import { isAncestor, mergeBaseOf, resolveCommit, tryGit } from '../../git/git.ts';
+import { merge } from '../../git/merging.ts';
+import { adoptRewrite } from '../../git/rewritten.ts';
+import { readStatus } from '../../git/status.ts';
+import type { Worktree } from '../../git/worktrees.ts';
+import { Blocked } from '../../system/errors.ts';
+import type { Context } from '../context.ts';
+import { mergeFooting, tipOf } from '../steps/collecting.ts';
+import type { Footing } from '../steps/stacking.ts';
+import { openWorktree } from '../steps/workplace.ts';
 
 /**
  * Merges in what people have pushed, and the footing where that is a new one or conflicts. A base that has merely moved

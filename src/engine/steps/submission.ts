@@ -1,11 +1,11 @@
-import type { Task } from '../core/schema.ts';
-import { TRADES, type Trade } from '../core/workflows.ts';
-import { draftReason, renderBody, type Submission } from '../render/pull-request.ts';
-import { summary } from '../reports/excerpts.ts';
-import { redactAll } from '../secrets/copied.ts';
-import { readStoredReport, readStoredVerdict } from '../store/records.ts';
+import type { Task } from '../../core/schema.ts';
+import { TRADES, type Trade } from '../../core/workflows.ts';
+import { draftReason, renderBody, type Submission } from '../../render/pull-request.ts';
+import { summary } from '../../reports/excerpts.ts';
+import { redactAll } from '../../secrets/copied.ts';
+import { readStoredReport, readStoredVerdict } from '../../store/records.ts';
+import type { Context } from '../context.ts';
 import { latestRuns, readEvidence } from './briefing.ts';
-import type { Context } from './context.ts';
 
 export interface Proposal {
   title: string;

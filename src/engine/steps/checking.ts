@@ -1,13 +1,13 @@
-import type { Assignment } from '../checks/evidence.ts';
-import type { Item, Task } from '../core/schema.ts';
-import type { Event } from '../core/transition.ts';
-import { redactAll } from '../secrets/copied.ts';
-import { recordFile } from '../store/records.ts';
-import { writeDurably } from '../system/files.ts';
-import { hash } from '../system/hash.ts';
+import type { Assignment } from '../../checks/evidence.ts';
+import type { Item, Task } from '../../core/schema.ts';
+import type { Event } from '../../core/transition.ts';
+import { redactAll } from '../../secrets/copied.ts';
+import { recordFile } from '../../store/records.ts';
+import { writeDurably } from '../../system/files.ts';
+import { hash } from '../../system/hash.ts';
+import { type Context, rigFor, waiver } from '../context.ts';
+import { awaitJob } from '../jobs/requests.ts';
 import { tipOf } from './collecting.ts';
-import { type Context, rigFor, waiver } from './context.ts';
-import { awaitJob } from './jobs.ts';
 import { requireTests } from './starting.ts';
 import { openWorktree } from './workplace.ts';
 
@@ -20,7 +20,7 @@ export async function check(context: Context, task: Task, item: Item, proves: bo
   const rig = rigFor(context, task);
   // Waived checks only read git, so they need no worker and no turn behind another task's tests.
   const found = assignment.waived
-    ? await (await import('../checks/measure.ts')).measure(rig, assignment)
+    ? await (await import('../../checks/measure.ts')).measure(rig, assignment)
     : await awaitJob(context, task, { kind: 'measure', rig, assignment });
   const fault = await redactAll(context, found.fault);
   const name = `evidence-${hash(found)}.json`;

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
-import { checkOut, type Rig } from '../checks/checkout.ts';
-import type { Assignment, Evidence } from '../checks/evidence.ts';
-import { measure } from '../checks/measure.ts';
-import { noteSetupOutput } from '../git/outfitting.ts';
-import { updateNotes } from '../git/worktrees.ts';
-import type { Place } from '../store/locate.ts';
-import { KnownError } from '../system/errors.ts';
-import { readOwnJson, writeDurably } from '../system/files.ts';
-import { withLock } from '../system/lock.ts';
-import { runShell } from '../system/shell.ts';
-import { type Job, jobFiles, type Outcome, type Request, type Results } from './jobs.ts';
+import { checkOut, type Rig } from '../../checks/checkout.ts';
+import type { Assignment, Evidence } from '../../checks/evidence.ts';
+import { measure } from '../../checks/measure.ts';
+import { noteSetupOutput } from '../../git/outfitting.ts';
+import { updateNotes } from '../../git/worktrees.ts';
+import type { Place } from '../../store/locate.ts';
+import { KnownError } from '../../system/errors.ts';
+import { readOwnJson, writeDurably } from '../../system/files.ts';
+import { withLock } from '../../system/lock.ts';
+import { runShell } from '../../system/shell.ts';
+import { type Job, jobFiles, type Outcome, type Request, type Results } from './requests.ts';
 
 const WATCH_MS = 250;
 const LOCK_PATIENCE_MS = 10_000;

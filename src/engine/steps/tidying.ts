@@ -1,10 +1,10 @@
-import type { Item, Task } from '../core/schema.ts';
-import { isAncestor, tryGit } from '../git/git.ts';
-import { leftOutPaths } from '../git/outfitting.ts';
-import { readStatus, sortChanges } from '../git/status.ts';
-import { isWorktree, removeWorktree } from '../git/worktrees.ts';
-import { acquire } from '../system/lock.ts';
-import { type Context, rigFor, worktreeOf } from './context.ts';
+import type { Item, Task } from '../../core/schema.ts';
+import { isAncestor, tryGit } from '../../git/git.ts';
+import { leftOutPaths } from '../../git/outfitting.ts';
+import { readStatus, sortChanges } from '../../git/status.ts';
+import { isWorktree, removeWorktree } from '../../git/worktrees.ts';
+import { acquire } from '../../system/lock.ts';
+import { type Context, rigFor, worktreeOf } from '../context.ts';
 
 const WORKER_GRACE_MS = 2000;
 

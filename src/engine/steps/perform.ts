@@ -1,10 +1,10 @@
-import type { Step } from '../core/next-step.ts';
-import type { Task } from '../core/schema.ts';
-import { findItem } from '../core/task.ts';
-import type { Event } from '../core/transition.ts';
+import type { Step } from '../../core/next-step.ts';
+import type { Task } from '../../core/schema.ts';
+import { findItem } from '../../core/task.ts';
+import type { Event } from '../../core/transition.ts';
+import type { Context } from '../context.ts';
 import { check } from './checking.ts';
 import { collect, mergeBase, mergeSubtask } from './collecting.ts';
-import type { Context } from './context.ts';
 import { dispatch } from './dispatching.ts';
 import { publish } from './publishing.ts';
 import { nameBranch, start } from './starting.ts';
@@ -31,7 +31,7 @@ export function perform(context: Context, task: Task, step: Step): Promise<Event
     case 'publish':
       return publish(context, task);
     case 'track':
-      return import('./bd-tracking.ts').then(({ track }) => track(context, task));
+      return import('../beads/tracking.ts').then(({ track }) => track(context, task));
     case 'cap':
       return Promise.resolve({ kind: 'stopped', item: task.id, stop: step.stop });
   }

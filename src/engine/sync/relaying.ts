@@ -1,15 +1,15 @@
-import type { Feedback } from '../core/following.ts';
-import { clip, plural } from '../core/phrases.ts';
-import type { Task } from '../core/schema.ts';
-import { isRefusal, type Target } from '../git/gh.ts';
-import { type FailedCheck, failedChecks } from '../git/github-checks.ts';
-import { fromWriters, type ReviewComment } from '../git/github-review.ts';
-import { oneLine, printable } from '../render/escape.ts';
-import { redactText } from '../secrets/copied.ts';
-import { recordFile } from '../store/records.ts';
-import { writeDurably } from '../system/files.ts';
-import { hash } from '../system/hash.ts';
-import type { Context } from './context.ts';
+import type { Feedback } from '../../core/following.ts';
+import { clip, plural } from '../../core/phrases.ts';
+import type { Task } from '../../core/schema.ts';
+import { type FailedCheck, failedChecks } from '../../github/checks.ts';
+import { isRefusal, type Target } from '../../github/gh.ts';
+import { fromWriters, type ReviewComment } from '../../github/review.ts';
+import { oneLine, printable } from '../../render/escape.ts';
+import { redactText } from '../../secrets/copied.ts';
+import { recordFile } from '../../store/records.ts';
+import { writeDurably } from '../../system/files.ts';
+import { hash } from '../../system/hash.ts';
+import type { Context } from '../context.ts';
 
 /** Further comments wait for the next round. */
 const MOST_COMMENTS = 50;

@@ -1,24 +1,24 @@
-import { cancelWithDependants } from '../core/decisions.ts';
-import { type CatchUp, type Feedback, follow, land, takesNews } from '../core/following.ts';
-import type { Board, PullRequest, Task } from '../core/schema.ts';
-import { findTask } from '../core/task.ts';
-import { baseTip } from '../git/base.ts';
-import { fetchBranches, fetchedTip, fetchPullRequest } from '../git/fetching.ts';
-import { tryGit } from '../git/git.ts';
-import { retarget } from '../git/github.ts';
-import { addressOf, readReview } from '../git/github-review.ts';
-import { findGitHubRemote } from '../git/remote.ts';
-import { readBoard } from '../store/read.ts';
-import { updateBoard } from '../store/write.ts';
-import { Blocked, errorMessage } from '../system/errors.ts';
+import { cancelWithDependants } from '../../core/decisions.ts';
+import { type CatchUp, type Feedback, follow, land, takesNews } from '../../core/following.ts';
+import type { Board, PullRequest, Task } from '../../core/schema.ts';
+import { findTask } from '../../core/task.ts';
+import { baseTip } from '../../git/base.ts';
+import { fetchBranches, fetchedTip, fetchPullRequest } from '../../git/fetching.ts';
+import { tryGit } from '../../git/git.ts';
+import { findGitHubRemote } from '../../git/remote.ts';
+import { retarget } from '../../github/pull-request.ts';
+import { addressOf, readReview } from '../../github/review.ts';
+import { readBoard } from '../../store/read.ts';
+import { updateBoard } from '../../store/write.ts';
+import { Blocked, errorMessage } from '../../system/errors.ts';
+import { baseOf, type Context } from '../context.ts';
+import { withdrawJob } from '../jobs/requests.ts';
+import { holdsTask } from '../prerequisites.ts';
+import { targetBranch } from '../steps/publishing.ts';
+import { type Footing, footingOf } from '../steps/stacking.ts';
+import { removeChecksFolder, tidyTask } from '../steps/tidying.ts';
 import { catchUp } from './catching-up.ts';
-import { baseOf, type Context } from './context.ts';
-import { withdrawJob } from './jobs.ts';
-import { holdsTask } from './prerequisites.ts';
-import { targetBranch } from './publishing.ts';
 import { gatherFeedback } from './relaying.ts';
-import { type Footing, footingOf } from './stacking.ts';
-import { removeChecksFolder, tidyTask } from './tidying.ts';
 
 /** What was found, and done about it. */
 export interface News {

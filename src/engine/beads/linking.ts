@@ -1,20 +1,20 @@
-import { decide } from '../core/decisions.ts';
-import { type Feature, mirror, originIn } from '../core/mirror.ts';
-import { asMission } from '../core/mission.ts';
-import { findByBeadsId } from '../core/origins.ts';
-import type { Board, Task } from '../core/schema.ts';
-import { findTask, newTask } from '../core/task.ts';
-import { trackedFeature } from '../core/tracking.ts';
-import { placeItems } from '../core/waiting.ts';
-import { currentStage } from '../core/workflows.ts';
-import type { Place } from '../store/locate.ts';
-import { takeTaskId } from '../store/numbering.ts';
-import { readBoard } from '../store/read.ts';
-import { updateBoard } from '../store/write.ts';
-import { Blocked, InputError } from '../system/errors.ts';
-import { listIssues, showIssue } from '../trackers/bd.ts';
-import { featureOf, treeOf } from '../trackers/bd-tree.ts';
-import { isBegun } from '../trackers/plan.ts';
+import { decide } from '../../core/decisions.ts';
+import { type Feature, mirror, originIn } from '../../core/mirror.ts';
+import { asMission } from '../../core/mission.ts';
+import { findByBeadsId } from '../../core/origins.ts';
+import type { Board, Task } from '../../core/schema.ts';
+import { findTask, newTask } from '../../core/task.ts';
+import { trackedFeature } from '../../core/tracking.ts';
+import { placeItems } from '../../core/waiting.ts';
+import { currentStage } from '../../core/workflows.ts';
+import type { Place } from '../../store/locate.ts';
+import { takeTaskId } from '../../store/numbering.ts';
+import { readBoard } from '../../store/read.ts';
+import { updateBoard } from '../../store/write.ts';
+import { Blocked, InputError } from '../../system/errors.ts';
+import { listIssues, showIssue } from '../../trackers/bd.ts';
+import { featureOf, treeOf } from '../../trackers/bd-tree.ts';
+import { isBegun } from '../../trackers/plan.ts';
 
 /** Mirrors a Beads feature as a mission, once however often it is called, and returns the task's id. */
 export async function linkFeature(place: Place, id: string): Promise<string> {

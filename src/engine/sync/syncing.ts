@@ -1,16 +1,16 @@
-import { awaitsBoard, isFollowed } from '../core/following.ts';
-import { nextStep } from '../core/next-step.ts';
-import type { Task } from '../core/schema.ts';
-import { findTask } from '../core/task.ts';
-import type { State } from '../core/vocabulary.ts';
-import { redactText } from '../secrets/copied.ts';
-import { readBoard, readTask } from '../store/read.ts';
-import { errorMessage, KnownError } from '../system/errors.ts';
-import { take } from './advance.ts';
-import { type Context, commandLine, pipelineCommand } from './context.ts';
+import { awaitsBoard, isFollowed } from '../../core/following.ts';
+import { nextStep } from '../../core/next-step.ts';
+import type { Task } from '../../core/schema.ts';
+import { findTask } from '../../core/task.ts';
+import type { State } from '../../core/vocabulary.ts';
+import { redactText } from '../../secrets/copied.ts';
+import { readBoard, readTask } from '../../store/read.ts';
+import { errorMessage, KnownError } from '../../system/errors.ts';
+import { take } from '../advance.ts';
+import { type Context, commandLine, pipelineCommand } from '../context.ts';
+import { StillRunning } from '../jobs/requests.ts';
+import { withTaskLock } from '../task-lock.ts';
 import { followTask, type News } from './following.ts';
-import { StillRunning } from './jobs.ts';
-import { withTaskLock } from './task-lock.ts';
 
 type Finding =
   News | { outcome: 'skipped'; summary: string } | { outcome: 'failed'; summary: string; error: string; hint: string };

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Blocked } from '../system/errors.ts';
+import { rest, restList } from './api.ts';
 import { isRefusal, type Target } from './gh.ts';
-import { rest, restList } from './github-api.ts';
 
 export interface FailedCheck {
   name: string;

@@ -1,23 +1,23 @@
-import { type Leak, scanBranch } from '../checks/secret-scan.ts';
-import { some } from '../core/phrases.ts';
-import type { PullRequest, Task } from '../core/schema.ts';
-import type { Event } from '../core/transition.ts';
-import { detectBase } from '../git/base.ts';
-import { fetchBranches } from '../git/fetching.ts';
-import { resolveCommit } from '../git/git.ts';
-import { findGitHubRemote, type GitHubRemote, push, remoteBranchName } from '../git/remote.ts';
-import { defused } from '../render/escape.ts';
-import { knownSecrets } from '../secrets/copied.ts';
-import { readTask } from '../store/read.ts';
-import { bodyFile } from '../store/records.ts';
-import { updateTask } from '../store/write.ts';
-import { Blocked } from '../system/errors.ts';
-import { writeDurably } from '../system/files.ts';
+import { type Leak, scanBranch } from '../../checks/secret-scan.ts';
+import { some } from '../../core/phrases.ts';
+import type { PullRequest, Task } from '../../core/schema.ts';
+import type { Event } from '../../core/transition.ts';
+import { detectBase } from '../../git/base.ts';
+import { fetchBranches } from '../../git/fetching.ts';
+import { resolveCommit } from '../../git/git.ts';
+import { findGitHubRemote, type GitHubRemote, push, remoteBranchName } from '../../git/remote.ts';
+import { defused } from '../../render/escape.ts';
+import { knownSecrets } from '../../secrets/copied.ts';
+import { readTask } from '../../store/read.ts';
+import { bodyFile } from '../../store/records.ts';
+import { updateTask } from '../../store/write.ts';
+import { Blocked } from '../../system/errors.ts';
+import { writeDurably } from '../../system/files.ts';
+import { type Context, worktreeOf } from '../context.ts';
+import { withTaskLock } from '../task-lock.ts';
 import { mergeBase, tipOf } from './collecting.ts';
-import { type Context, worktreeOf } from './context.ts';
 import { type Footing, footingOf } from './stacking.ts';
 import { propose } from './submission.ts';
-import { withTaskLock } from './task-lock.ts';
 import { openWorktree } from './workplace.ts';
 
 /** Publishes the very commit that passed the checks, unless it holds a secret. */
@@ -99,7 +99,7 @@ async function submit(context: Context, task: Task, commit: string, asDraft = fa
     : await remoteBranchName(root, remote.name, ownName, task.baseCommit ?? commit, commit);
   context.progress(`Pushing ${branch} to ${remote.name}`);
   await push((await openWorktree(context, task, task)).folder, remote.name, commit, branch);
-  const { openPullRequest } = await import('../git/github.ts');
+  const { openPullRequest } = await import('../../github/pull-request.ts');
   const target = {
     repository: remote.repository,
     cwd: root,
