@@ -3,7 +3,7 @@ import { listFiles } from '../git/diffs.ts';
 import { Blocked } from '../system/errors.ts';
 import { describeEnd, type ShellResult } from '../system/shell.ts';
 import { checkOut, type Rig, runInCheckout } from './checkout.ts';
-import { beyond, describeTests, having, idsOf } from './compare.ts';
+import { beyond, describeTests, having, idsOf, ran } from './compare.ts';
 import type { Assignment, Evidence, Fault } from './evidence.ts';
 import { testFileMatcher } from './file-kinds.ts';
 import { forget, type Result, reconcile, remember, resultFor, runAfresh } from './results.ts';
@@ -38,9 +38,10 @@ export async function compareWithBase(rig: Rig, assignment: Assignment, fresh: b
     base = await remeasureBase(rig, assignment, base);
 
   const comparison = { base, head, failing: failing() };
-  if (head.problem && base.problem && !(await isFirstSuite(rig, assignment.base, head))) {
+  if (troubleOf(head) && troubleOf(base) && !(await isFirstSuite(rig, assignment.base, head))) {
+    await Promise.all([assignment.base, commit].map((version) => forget(rig, version)));
     throw new Blocked(
-      `The tests cannot be run on the base either: ${base.problem.text}.\n${base.output.slice(-600)}`.trim(),
+      `The tests cannot be run on the base either: ${troubleOf(base)}.\n${base.output.slice(-600)}`.trim(),
       'Mend the machine, or "setup" and "test" in constellation.json, then run the same command again. No retry was spent.',
     );
   }
@@ -54,6 +55,11 @@ export async function compareWithBase(rig: Rig, assignment: Assignment, fresh: b
   return problem
     ? { ...comparison, fault: { of: 'author', reason: `On the branch, ${problem}.`, detail: head.output } }
     : comparison;
+}
+
+/** Files that do not load are excused like any failure that the base has too, but not where they are all there is. */
+function troubleOf({ problem, cases }: SuiteRun): string | undefined {
+  return problem?.text ?? (ran(cases).length === 0 ? 'no test file loads' : undefined);
 }
 
 async function remeasureBase(rig: Rig, { base, commit }: Assignment, earlier: SuiteRun): Promise<SuiteRun> {
@@ -110,6 +116,7 @@ export async function runAlso(rig: Rig, { base, commit }: Assignment): Promise<P
 /** In a repository that has no tests yet, an empty run is the fault of whoever should have written the first. */
 async function isFirstSuite(rig: Rig, base: string, head: SuiteRun): Promise<boolean> {
   return (
-    head.problem?.kind === 'empty' && !(await listFiles(rig.place.root, base)).some(testFileMatcher(rig.settings.test))
+    (head.problem?.kind ?? 'empty') === 'empty' &&
+    !(await listFiles(rig.place.root, base)).some(testFileMatcher(rig.settings.test))
   );
 }

@@ -4,8 +4,6 @@ import { rest } from './api.ts';
 import { gh, isRefusal, parseAnswer, type Target, unreadableAnswer } from './gh.ts';
 import { accessHint } from './hints.ts';
 
-export { githubRepository } from '../git/github-remote.ts';
-
 export interface PullRequestInput extends Target {
   base: string;
   head: string;

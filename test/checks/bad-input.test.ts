@@ -103,3 +103,8 @@ catalogue({
     },
   },
 });
+
+test('where no test file loads, on the base either, the answer is blocked', async () => {
+  const project = await makeProject({ files: { 'test/math.test.js': "require('not-installed');\n" } });
+  blocked(/no test file loads/)(await rigel(project, await reach(project, 'rigel'), { 'src/more.js': '\n' }));
+});
