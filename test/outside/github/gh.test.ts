@@ -3,9 +3,9 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { githubRepository } from '../../../src/git/github-remote.ts';
 import {
   ghProblem,
-  githubRepository,
   openPullRequest,
   type PullRequest,
   type PullRequestInput,
