@@ -1,5 +1,5 @@
 import { Blocked } from '../system/errors.ts';
-import { enter, halt, leave } from './moves.ts';
+import { enter, halt, leave, remeasure } from './moves.ts';
 import type { Board, Subtask, Task } from './schema.ts';
 import { endRun, findTask, isUnfinished, newSubtask, pendingSubtasks, spending } from './task.ts';
 import type { State } from './vocabulary.ts';
@@ -12,9 +12,7 @@ export function move(before: Task, target: State): Task {
   const { id, state } = before;
   const states = statesOf(before);
   if (target === 'cancelled') throw new Blocked('move goes forward only.', `Run \`constellation cancel ${id}\`.`);
-  if (state === 'cancelled' || before.stop) {
-    throw new Blocked(`${id} is ${before.stop ? 'stopped' : state}.`, `Run \`constellation resume ${id}\` first.`);
-  }
+  refuseStopped(before);
   if (states.indexOf(target) !== states.indexOf(state) + 1) {
     const refusal = target === state ? `${id} is already in ${state}.` : `${id} cannot go from ${state} to ${target}.`;
     throw new Blocked(refusal, `It moves one step at a time: ${states.join(' → ')}.`);
@@ -41,7 +39,7 @@ export function edit(
     if ((task.cancelledIn ?? task.state) === 'todo') return;
     voidRuns(task, now);
     enter(task, task, stagesOf(task)[0].state);
-    delete task.stop;
+    if (!task.stop?.orphaned) delete task.stop;
     delete task.retries;
     task.setback = { reason: 'A person changed the task after work had begun. That work is still on the branch.' };
     if (task.cancelledIn) shelve(task);
@@ -69,7 +67,7 @@ export function cancelWithDependants(board: Board, id: string, now: string): Tas
 
 export function stopDependant(before: Task, cancelled: string): Task {
   const reason = `${before.id} comes after ${cancelled}, which was cancelled. Resuming goes on without it.`;
-  return decide(before, (task) => halt(task, { reason }));
+  return decide(before, (task) => halt(task, { reason, orphaned: true }));
 }
 
 /** `cancelled` holds the prerequisites that the task should no longer wait for. */
@@ -87,6 +85,9 @@ export function resume(before: Task, note: string | undefined, cancelled: string
     if (stop?.secrets && before.state !== 'cancelled') {
       task.acceptedSecrets = [...(task.acceptedSecrets ?? []), ...stop.secrets];
     }
+    // Its next checks take the cancelled task's change out of its branch.
+    if (task.state === 'human-test' && task.head && cancelled.includes(task.stackedOn ?? ''))
+      remeasure(task, task.head);
     if (stop?.returnTo) {
       enter(task, task, stop.returnTo);
       task.setback = { reason: stop.reason };
@@ -98,6 +99,7 @@ export function resume(before: Task, note: string | undefined, cancelled: string
 }
 
 export function reject(before: Task, note: string): Task {
+  refuseStopped(before);
   if (before.state !== 'human-test') {
     throw new Blocked(
       `${before.id} is in ${before.state}, and only a task in human-test can be rejected.`,
@@ -129,6 +131,11 @@ export function decide(before: Task, change: (task: Task) => void): Task {
   delete task.reopened;
   change(task);
   return task;
+}
+
+function refuseStopped({ id, state, stop }: Task): void {
+  if (state !== 'cancelled' && !stop) return;
+  throw new Blocked(`${id} is ${stop ? 'stopped' : state}.`, `Run \`constellation resume ${id}\` first.`);
 }
 
 function voidRuns(task: Task, now: string): void {

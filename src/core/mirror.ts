@@ -1,5 +1,5 @@
 import { criterionId } from './ids.ts';
-import { enter, proceed } from './moves.ts';
+import { enter, finishSplit } from './moves.ts';
 import type { Origin, Subtask, Task } from './schema.ts';
 import { newCriterion, newSubtask, pendingSubtasks } from './task.ts';
 import type { Priority } from './vocabulary.ts';
@@ -34,7 +34,7 @@ export function mirror(task: Task, feature: Feature): void {
   mirrorDescendants(task, feature.descendants);
   if (task.state === 'todo') return;
   if (pendingSubtasks(task).length > 0) enter(task, task, stageFor('builder', task).state);
-  else if (hadPending) proceed(task, task);
+  else if (hadPending) finishSplit(task);
 }
 
 /** The origin of an issue from the same Beads project as the task. */

@@ -41,11 +41,16 @@ export function leave(task: Task, item: Item): void {
   enter(task, item, states[states.indexOf(item.state) + 1] ?? item.state);
   if (!currentStage(task, item)) closeBugs(task, item);
   if (isSubtask(item)) {
-    if (pendingSubtasks(task).length === 0) proceed(task, task);
+    if (pendingSubtasks(task).length === 0) finishSplit(task);
   } else if (task.recheck || currentStage(task)?.needless?.(task)) {
     delete task.recheck;
     proceed(task, task);
   }
+}
+
+/** The last subtask is in. If the task was changed meanwhile, its own builder has the next turn, not the checks. */
+export function finishSplit(task: Task): void {
+  if (!task.setback) proceed(task, task);
 }
 
 /** Puts the item at the start of a state, and voids whatever would let it leave unexamined. */

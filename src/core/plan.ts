@@ -1,7 +1,7 @@
 import { criterionId } from './ids.ts';
 import { inDependencyOrder } from './schedule.ts';
 import type { Criterion, Subtask, Task } from './schema.ts';
-import { newCriterion, newSubtask } from './task.ts';
+import { isUnfinished, newCriterion, newSubtask } from './task.ts';
 import type { Plan, PlannedSubtask } from './verdict.ts';
 
 const MOST_CRITERIA = 100;
@@ -32,7 +32,7 @@ export function adoptPlan(task: Task, plan: Plan, run: string): void {
   const earlier = [...task.subtasks];
   // A subtask that keeps its title keeps its id, and with it any work on its branch.
   const planned = plan.subtasks.map(({ title, files, criteria }): Subtask => {
-    const index = earlier.findIndex((subtask) => subtask.title === title);
+    const index = earlier.findIndex((subtask) => subtask.title === title && (!subtask.given || isUnfinished(subtask)));
     const [subtask = newSubtask(task, title)] = index < 0 ? [] : earlier.splice(index, 1);
     return { ...subtask, state: 'todo', files, criteria };
   });

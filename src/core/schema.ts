@@ -62,6 +62,8 @@ const stop = z.object({
   asks: z.string().optional(),
   /** Where `resume` sends the task, if not to where it stopped. */
   returnTo: z.enum(STATES).optional(),
+  /** A prerequisite was cancelled, and only `resume` goes on without it. */
+  orphaned: z.boolean().optional(),
   /** Findings of the secret scan that `resume` accepts. */
   secrets: texts.optional(),
 });

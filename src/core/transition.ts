@@ -96,6 +96,7 @@ function apply(task: Task, item: Item, event: Event, limits: Limits): void {
       measureAgain(task, event, true);
       break;
     case 'merged':
+      if (bringsUnreviewed(task, item, event.head)) task.amended = true;
       task.head = event.head;
       proceed(task, item);
       break;
@@ -103,6 +104,7 @@ function apply(task: Task, item: Item, event: Event, limits: Limits): void {
       weigh(task, item, event.measurement, limits);
       break;
     case 'outdated':
+      task.amended = true;
       remeasure(task, event.head);
       break;
     case 'published':
@@ -119,6 +121,12 @@ function apply(task: Task, item: Item, event: Event, limits: Limits): void {
       halt(task, event.stop);
       break;
   }
+}
+
+/** Subtasks that are reviewed go one at a time, so each continues the task's branch unless a person committed there. */
+function bringsUnreviewed(task: Task, subtask: Item, head: string): boolean {
+  const isReviewed = stagesOf(task, subtask).length > 1;
+  return isReviewed && (subtask.baseCommit !== (task.head ?? task.baseCommit) || head !== subtask.head);
 }
 
 function settle(task: Task, item: Item, event: Extract<Event, { kind: 'collected' }>, limits: Limits): void {

@@ -43,7 +43,7 @@ export type Action = { preview?: true } & (
   | {
       action: 'all-done';
       task: string;
-      pr: { url: string | null; draft: boolean; branch: string | null; bodyFile: string };
+      pr: { url: string | null; draft: boolean; branch: string | null; bodyFile: string | null };
       summary?: { tasks: number };
     }
   | { action: 'blocked'; task?: string; error: string; hint: string }
@@ -154,5 +154,10 @@ export function restingAction(context: Context, task: Task): Action | null {
   const result = { url: pr?.url ?? null, draft: pr?.draft ?? false, branch: pr?.branch ?? task.branch };
   const built = task.subtasks.filter((subtask) => subtask.state === 'done' && subtask.head);
   const summary = task.workflow === 'mission' && { summary: { tasks: built.length } };
-  return { action: 'all-done', task: id, pr: { ...result, bodyFile: bodyFile(context.place, task) }, ...summary };
+  return {
+    action: 'all-done',
+    task: id,
+    pr: { ...result, bodyFile: pr ? bodyFile(context.place, task) : null },
+    ...summary,
+  };
 }

@@ -45,7 +45,7 @@ export function worktreeOf(place: Place, item: Item): string {
   return resolve(place.root, item.worktree);
 }
 
-export function checksFolder(place: Place, task: Task): string {
+function checksFolder(place: Place, task: Task): string {
   return `${worktreeOf(place, task)}.checks`;
 }
 

@@ -1,4 +1,5 @@
 import type { Task } from '../core/schema.ts';
+import { isUnfinished, pendingSubtasks } from '../core/task.ts';
 import { prerequisiteIds, waitsFinder } from '../core/waiting.ts';
 import { baseTip, holdsChange } from '../git/base.ts';
 import { isAncestor, resolveCommit } from '../git/git.ts';
@@ -70,6 +71,7 @@ async function carrierAmong(
 /** Whether the commit `base` holds a task's change, however it got there. */
 export async function holdsTask(context: Context, base: string, earlier: Task, tasks: Task[]): Promise<boolean> {
   if (earlier.state === 'done' && !earlier.branch) return true;
+  if (isUnfinished(earlier) && pendingSubtasks(earlier).length > 0) return false;
   // A young branch is in the base only because it holds nothing yet.
   if (!earlier.head || earlier.head === earlier.baseCommit) return false;
   const { root } = context.place;

@@ -2,7 +2,7 @@ import { devNull } from 'node:os';
 import { simpleGit } from 'simple-git';
 import { clip } from '../core/phrases.ts';
 import { childEnvironment } from '../system/environment.ts';
-import { Blocked } from '../system/errors.ts';
+import { Blocked, TRY_AGAIN } from '../system/errors.ts';
 
 export interface GitOptions {
   input?: string;
@@ -69,10 +69,7 @@ export async function tryGit(cwd: string, args: string[], options: GitOptions = 
 
 export function gitFailure(cwd: string, args: string[], { stdout, stderr }: GitResult): Blocked {
   const said = (stderr || stdout).trim().replace(/\/\/[^/@\s]+@/g, '//');
-  return new Blocked(
-    `git ${args[0]} failed in ${cwd}: ${clip(said, 600)}`,
-    'Remove the cause, then run the same command again.',
-  );
+  return new Blocked(`git ${args[0]} failed in ${cwd}: ${clip(said, 600)}`, TRY_AGAIN);
 }
 
 /** The commit that a name stands for, or null. */

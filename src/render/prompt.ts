@@ -1,7 +1,7 @@
 import type { Evidence } from '../checks/evidence.ts';
 import { some } from '../core/phrases.ts';
 import type { Item, Run, Task } from '../core/schema.ts';
-import { isSubtask, pendingSubtasks } from '../core/task.ts';
+import { isSubtask, isUnfinished, pendingSubtasks } from '../core/task.ts';
 import { trackedFeature } from '../core/tracking.ts';
 import { displayName } from '../core/vocabulary.ts';
 import { criteriaToAnswer, TRADES, writes } from '../core/workflows.ts';
@@ -49,6 +49,7 @@ export function renderPrompt(briefing: Briefing): string {
     section('Criteria on the board', criteria(briefing)),
     section('You name the tests too', TRADES[run.agent] === 'builder' && namesTests(task, run) ? BUILDER_PROVES : ''),
     section('Subtasks that a person has added', givenSubtasks(briefing)),
+    section('Subtasks that are done or dropped, and need no plan', closedSubtasks(briefing)),
     section('Unmerged work from an earlier plan', earlierWork(briefing)),
     section('The spec', spec && fenced(spec)),
     section('Guards, which are part of the spec', task.guards?.length ? fenced(bullets(task.guards)) : ''),
@@ -117,6 +118,13 @@ function givenSubtasks({ task, run }: Briefing): string {
     .map(({ title, description }) => `${title}\n  ${description}`);
   if (TRADES[run.agent] !== 'planner' || given.length === 0) return '';
   return `They will be built. List each in your plan under the same title, with its files, and add subtasks for whatever they leave out.\n\n${fenced(bullets(given))}`;
+}
+
+function closedSubtasks({ task, run }: Briefing): string {
+  const closed = task.subtasks.filter((subtask) => subtask.given && !isUnfinished(subtask));
+  return TRADES[run.agent] === 'planner' && closed.length > 0
+    ? fenced(bullets(closed.map(({ title, state }) => `${title} (${state})`)))
+    : '';
 }
 
 function earlierWork({ task, run }: Briefing): string {

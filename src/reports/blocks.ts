@@ -13,7 +13,7 @@ export function verdictFences({ fences }: Pick<Outline, 'fences'>): Fence[] {
 }
 
 /** The run that a block says it belongs to, if it names one in a form that we know. */
-export function namedRun({ body, closed }: Fence, task: string): string | null {
+function namedRun({ body, closed }: Fence, task: string): string | null {
   for (const { 0: whole, 1: name, index } of body.matchAll(RUN_KEY_OR_STRING)) {
     if (!name) continue;
     // What is left of `r12` must not pass for `r1`.

@@ -26,3 +26,9 @@ export function errorCode(error: unknown): string | undefined {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export const TRY_AGAIN = 'Remove the cause, then run the same command again.';
+
+export function errorHint(error: unknown): string {
+  return error instanceof KnownError ? error.hint : TRY_AGAIN;
+}

@@ -160,7 +160,7 @@ catalogue({
     build: {
       'src/double.js': DOUBLE,
       'test/helpers/four.js': 'module.exports = 4;\n',
-      "test/it's $(a) [b] é.test.js": testFile('src/double.js', {
+      "test/it's $(a) é.test.js": testFile('src/double.js', {
         'doubles "2" | <b> & more': "assert.equal(lib.double(2), require('./helpers/four.js'))",
       }),
     },

@@ -56,8 +56,8 @@ export async function play({ files, settings, bare, env, criteria, build = FEATU
 export function retry(agent, reason, ...details) {
   return (action) => {
     expectAction(action, { action: 'retry', agent, cycle: 1 });
-    expect(action.reason).toMatch(reason);
-    for (const detail of details) expect(action.prompt).toMatch(detail);
+    expectToSay(action.reason, reason);
+    for (const detail of details) expectToSay(action.prompt, detail);
   };
 }
 
@@ -70,7 +70,8 @@ export function reviewAgain(why) {
 
 export function blocked(error) {
   return (action) => {
-    expectAction(action, { action: 'blocked', error: expect.stringMatching(error) });
+    expectAction(action, { action: 'blocked' });
+    expectToSay(action.error, error);
     expect(action.exitCode).toBe(3);
   };
 }
@@ -91,7 +92,7 @@ export function done(statuses, { draft = false, says = [], retries = 0 } = {}) {
     expect(task.runs.filter((run) => run.retry)).toHaveLength(retries);
     const body = readFileSync(action.pr.bodyFile, 'utf8').replaceAll('\\', '');
     expect(body.startsWith('> **Draft:**')).toBe(draft);
-    for (const words of says) expect(body).toMatch(words);
+    for (const words of says) expectToSay(body, words);
     if (says.length === 0) expect(body).not.toContain('Worth a look');
   };
 }
@@ -108,6 +109,12 @@ export function linesIn(project, name) {
 
 /** A statement that throws the first time that any checkout runs it. */
 export const FAILS_ONCE = `const fs = require('node:fs'); if (!fs.existsSync('${inHome('seen')}')) { fs.writeFileSync('${inHome('seen')}', ''); throw new Error('bad luck'); }`;
+
+/** node:test puts a test's file before its name only in later versions of Node, so words that leave it out match both. */
+export function expectToSay(text, words) {
+  const namesFiles = String(words).includes(' > ');
+  expect(namesFiles ? text : text.replace(/test\/[^>\n`]+?\.test\.js > /g, '')).toMatch(words);
+}
 
 /** A mismatch then shows why the board answered as it did. */
 function expectAction(action, expected) {

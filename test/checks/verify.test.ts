@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { git, makeProject, NODE_TEST_WITH_COVERAGE, report, write } from '../support/project.ts';
 import { FEATURE, playUntil, reach, rigel } from '../support/scripted.ts';
-import { BROKEN_MATH, declaring, done, mathTests, naming, retry } from './scenario.ts';
+import { BROKEN_MATH, declaring, done, expectToSay, mathTests, naming, retry } from './scenario.ts';
 
 function verifyWith(project, dispatch, block) {
   writeFileSync(dispatch.reportFile, report(block));
@@ -18,7 +18,7 @@ test('measures uncommitted work, takes declarations from a draft report, and rec
 
   const plain = await project.run(['verify', '1'], { cwd: dispatch.cwd });
   expect(plain.exitCode).toBe(3);
-  expect(plain.stdout).toMatch(/as the board names them:\n- doubles\n.*FAILED: 1 test of the base no longer ran/s);
+  expectToSay(plain.stdout, /as the board names them:\n- doubles\n.*FAILED: 1 test of the base no longer ran/s);
   const declared = await verifyWith(project, dispatch, { verdict: 'COMPLETE', ...declaring('adds') });
   expect(declared).toMatchObject({ exitCode: 0, json: { ok: true, changedTests: [{ excused: ['adds'] }] } });
   expect((await verifyWith(project, dispatch, { verdict: 'SURE' })).exitCode).toBe(2);
@@ -36,7 +36,7 @@ test("grades the criteria of a tester's draft, and checks a finished branch agai
 
   const again = await project.run(['verify', '1']);
   expect(again.exitCode).toBe(0);
-  expect(again.stdout).toMatch(/Coverage of changed lines: 100%.*AC-01 proved: doubles.*The checks pass/s);
+  expectToSay(again.stdout, /Coverage of changed lines: 100%.*AC-01 proved: doubles.*The checks pass/s);
 });
 
 test('the board does not believe a result from an environment that the agent chose', async () => {

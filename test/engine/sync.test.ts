@@ -146,3 +146,12 @@ test("a person's commit that breaks a test goes to Rigel, not to Polaris", async
   await project.ok('sync', '1');
   expect(await project.act('pipeline', '1', '--exec')).toMatchObject({ action: 'retry', agent: 'rigel' });
 });
+
+test("an edit does not lift the stop for a cancelled prerequisite; resume takes that task's change out", async () => {
+  const [edited, resumed] = [await stacked(), await stacked()];
+  for (const project of [edited, resumed]) await project.ok('cancel', '1');
+  await edited.ok('edit', '2', '--desc', 'Another');
+  expect((await edited.act('pipeline', '2', '--exec')).action).toBe('stop');
+  await resumed.act('resume', '2');
+  expect(textOf(await folderOf(resumed, '2'), 'first')).toBeNull();
+});

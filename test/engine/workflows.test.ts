@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { git, MATH_TESTS, makeProject, testFile, write } from '../support/project.ts';
 import { altair, FEATURE, rigel } from '../support/scripted.ts';
@@ -163,6 +164,35 @@ describe('mission', () => {
     expect(retry).toMatchObject({ action: 'retry', agent: 'worker', task: 'TASK-001' });
     write(retry.cwd, { 'notes.txt': 'both\n' });
     expect((await review(project, await work(project, retry))).action).toBe('all-done');
+  });
+
+  test('after an edit, a worker sees to the change once the subtasks are in', async () => {
+    const { project, first } = await begin([[]]);
+    await work(project, await scout(project, first));
+    await project.ok('edit', '1', '--desc', 'Something else');
+    const worker = await review(project, await project.act('mission', '1'));
+    expect(worker).toMatchObject({
+      agent: 'worker',
+      task: 'TASK-001',
+      prompt: expect.stringContaining('changed the task'),
+    });
+    expect((await review(project, await work(project, worker))).action).toBe('all-done');
+  });
+
+  test("a person's commit on the feature's branch is reviewed too", async () => {
+    const { project, first } = await begin([[]]);
+    git(join(project.root, (await project.ok('show', '1')).worktree), 'commit', '--allow-empty', '-m', 'By hand');
+    const whole = await review(project, await work(project, await scout(project, first)));
+    expect(whole.dispatches[0].task).toBe('TASK-001');
+    expect((await review(project, whole)).action).toBe('all-done');
+  });
+
+  test('a half-built mission holds back what comes after it, even if its branch is merged', async () => {
+    const { project, first } = await begin([[], []]);
+    await review(project, await work(project, await scout(project, first)));
+    project.git('merge', 'constellation/TASK-001');
+    await project.ok('create', '--title', 'Later', '--after', '1');
+    expect((await project.act('pipeline', '2', '--exec')).action).toBe('blocked');
   });
 
   test('a task without subtasks, or one that has begun another workflow, is refused', async () => {

@@ -1,4 +1,5 @@
 import { cancelWithDependants } from '../../core/decisions.ts';
+import { pendingSubtasks } from '../../core/task.ts';
 import { makeContext } from '../../engine/context.ts';
 import { windDown } from '../../engine/interrupting.ts';
 import { readTask } from '../../store/read.ts';
@@ -16,8 +17,9 @@ export async function run({ place, args }: Call): Promise<Answer> {
   const [, ...stopped] = await updateBoard(place, (board) => cancelWithDependants(board, id, new Date().toISOString()));
   await windDown(context, id);
   const task = await readTask(place, id);
+  const branches = [...new Set([task, ...pendingSubtasks(task)].flatMap(({ branch }) => branch ?? []))];
   const lines = [
-    `Cancelled ${id}.${task.branch ? ` Its work is on ${task.branch}.` : ''} To take it up again: constellation resume ${id}`,
+    `Cancelled ${id}.${task.branch ? ` Its work is on ${branches.join(', ')}.` : ''} To take it up again: constellation resume ${id}`,
     ...stopped.map((dependant) => `${dependant.id} came after it, and has stopped.`),
   ];
   return itemAnswer(task, task, lines.join('\n'));

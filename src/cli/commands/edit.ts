@@ -32,6 +32,6 @@ export async function run({
   return itemAnswer(
     task,
     task,
-    `Updated ${id}. Its work is kept, and it is planned anew: constellation pipeline ${id} --exec`,
+    `Updated ${id}. Its work is kept, and it is back in ${task.state}: constellation pipeline ${id} --exec`,
   );
 }

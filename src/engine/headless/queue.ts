@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Task } from '../../core/schema.ts';
 import { byUrgency, findTask, isUnfinished } from '../../core/task.ts';
 import { readBoard } from '../../store/read.ts';
-import { errorMessage, KnownError } from '../../system/errors.ts';
+import { errorHint, errorMessage } from '../../system/errors.ts';
 import { tryAcquire } from '../../system/lock.ts';
 import { endMarkedProcesses } from '../../system/strays.ts';
 import type { Action } from '../action.ts';
-import { jobFiles, withdrawJob } from '../jobs/requests.ts';
+import { jobFiles, WORKER_GRACE_MS, withdrawJob } from '../jobs/requests.ts';
 import { prerequisiteFinder } from '../prerequisites.ts';
 import { driveTask } from './driving.ts';
 import { processMark, type Shift } from './shift.ts';
@@ -20,7 +20,6 @@ export interface Queue {
 }
 
 const LOOK_AGAIN_MS = 1000;
-const WORKER_GRACE_MS = 2000;
 
 /** Drives tasks to their end, most urgent first. One that stops or is blocked holds up no other. */
 export async function runQueue(shift: Shift, queue: Queue): Promise<void> {
@@ -88,6 +87,5 @@ export function interrupt({ context: { place }, tasks }: Shift): void {
 }
 
 function refusal(task: string | undefined, error: unknown): Action {
-  const hint = error instanceof KnownError ? error.hint : 'Remove the cause, then run the same command again.';
-  return { action: 'blocked', task, error: errorMessage(error), hint };
+  return { action: 'blocked', task, error: errorMessage(error), hint: errorHint(error) };
 }

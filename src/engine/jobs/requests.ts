@@ -41,6 +41,8 @@ export class StillRunning extends Error {}
 /** A person's decision has made the job pointless. */
 export class Withdrawn extends Error {}
 
+/** How long a worker may take to notice that its job was withdrawn. */
+export const WORKER_GRACE_MS = 2000;
 const POLL_MS = 50;
 const MOST_STARTS = 2;
 

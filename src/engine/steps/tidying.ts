@@ -5,8 +5,7 @@ import { readStatus, sortChanges } from '../../git/status.ts';
 import { isWorktree, removeWorktree } from '../../git/worktrees.ts';
 import { acquire } from '../../system/lock.ts';
 import { type Context, rigFor, worktreeOf } from '../context.ts';
-
-const WORKER_GRACE_MS = 2000;
+import { WORKER_GRACE_MS } from '../jobs/requests.ts';
 
 /** Removes a finished task's worktrees, but none that holds unsaved work. Its branch stays. */
 export async function tidyTask(context: Context, task: Task): Promise<void> {

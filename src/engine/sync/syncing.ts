@@ -5,7 +5,7 @@ import { findTask } from '../../core/task.ts';
 import type { State } from '../../core/vocabulary.ts';
 import { redactText } from '../../secrets/copied.ts';
 import { readBoard, readTask } from '../../store/read.ts';
-import { errorMessage, KnownError } from '../../system/errors.ts';
+import { errorHint, errorMessage } from '../../system/errors.ts';
 import { take } from '../advance.ts';
 import { type Context, commandLine, pipelineCommand } from '../context.ts';
 import { StillRunning } from '../jobs/requests.ts';
@@ -74,7 +74,7 @@ function briefly<Result>(context: Context, id: string, work: (task: Task) => Pro
 
 async function failure(context: Context, cause: unknown, doneSoFar = ''): Promise<Finding> {
   const error = await redactText(context, errorMessage(cause));
-  const hint = cause instanceof KnownError ? cause.hint : 'Remove the cause, then run the same command again.';
+  const hint = errorHint(cause);
   return { outcome: 'failed', summary: `${doneSoFar} ${error}`.trim(), error, hint };
 }
 

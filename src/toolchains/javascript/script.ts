@@ -23,7 +23,7 @@ export function stepsOf(name: string, scripts: Record<string, string>, callers: 
   return [...stepsOf(`pre${name}`, scripts, inside), ...steps];
 }
 
-export function isAssignment(word: string): boolean {
+function isAssignment(word: string): boolean {
   return /^[A-Za-z_]\w*=/.test(word);
 }
 
