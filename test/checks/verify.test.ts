@@ -20,7 +20,10 @@ test('measures uncommitted work, takes declarations from a draft report, and rec
   expect(plain.exitCode).toBe(3);
   expectToSay(plain.stdout, /as the board names them:\n- doubles\n.*FAILED: 1 test of the base no longer ran/s);
   const declared = await verifyWith(project, dispatch, { verdict: 'COMPLETE', ...declaring('adds') });
-  expect(declared).toMatchObject({ exitCode: 0, json: { ok: true, changedTests: [{ excused: ['adds'] }] } });
+  expect(declared).toMatchObject({
+    exitCode: 0,
+    json: { ok: true, changedTests: [{ excused: [expect.stringMatching(/(^| > )adds$/)] }] },
+  });
   expect((await verifyWith(project, dispatch, { verdict: 'SURE' })).exitCode).toBe(2);
 
   expect(state()).toEqual(before);
