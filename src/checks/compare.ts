@@ -28,19 +28,6 @@ export function vanished(before: TestCase[], after: TestCase[], changes: FileCha
   return beyond(before, unmoved).filter(({ name, file }) => !(name === file && surviving.has(file)));
 }
 
-/** Each entry under every one of its keys. */
-export function groupBy<Entry>(entries: Entry[], keysOf: (entry: Entry) => string[]): Map<string, Entry[]> {
-  const groups = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    for (const key of keysOf(entry)) {
-      const group = groups.get(key);
-      if (!group) groups.set(key, [entry]);
-      else if (group.at(-1) !== entry) group.push(entry);
-    }
-  }
-  return groups;
-}
-
 export function having(status: TestCase['status'], cases: TestCase[]): TestCase[] {
   return cases.filter((test) => test.status === status);
 }

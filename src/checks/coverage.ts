@@ -1,7 +1,7 @@
+import { groupBy } from '../core/groups.ts';
 import { some } from '../core/phrases.ts';
 import type { AddedLine } from '../git/diffs.ts';
 import type { TestSettings } from '../store/settings.ts';
-import { groupBy } from './compare.ts';
 import type { CoverageResult, Fault } from './evidence.ts';
 import { isToolConfiguration, languageOf, testFileMatcher } from './file-kinds.ts';
 import type { Coverage } from './test-case.ts';
@@ -41,17 +41,15 @@ export function measureCoverage(lines: AddedLine[], report: Coverage, required: 
     if (hits) return added.filter(({ number }) => hits[number] !== undefined);
     return languages.has(languageOf(file)) && added.some(runsSomething) ? added : [];
   });
-  const uncovered = new Map<string, number[]>();
-  let covered = 0;
-  for (const { file, number } of counted) {
-    if (report[file]?.[number]) covered++;
-    else if (!uncovered.get(file)?.push(number)) uncovered.set(file, [number]);
-  }
+  const missed = counted.filter(({ file, number }) => !report[file]?.[number]);
   return {
-    covered,
+    covered: counted.length - missed.length,
     total: counted.length,
     required,
-    uncovered: [...uncovered].map(([file, lines]) => ({ file, lines })),
+    uncovered: [...groupBy(missed, ({ file }) => [file])].map(([file, lines]) => ({
+      file,
+      lines: lines.map(({ number }) => number),
+    })),
   };
 }
 

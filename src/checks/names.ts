@@ -1,4 +1,4 @@
-import { groupBy } from './compare.ts';
+import { groupBy } from '../core/groups.ts';
 import type { TestCase } from './test-case.ts';
 
 export type Finder = (name: string) => TestCase[];

@@ -1,6 +1,7 @@
+import { groupBy } from '../core/groups.ts';
 import { type FileChange, listFiles, readFileAt, touchedPaths } from '../git/diffs.ts';
 import type { Rig, Variant } from './checkout.ts';
-import { groupBy, having, idsOf, ran } from './compare.ts';
+import { having, idsOf, ran } from './compare.ts';
 import { inlineChanges, isInline, oldCodeWithNewTests } from './compiled/inline-tests.ts';
 import { runWhatCompiles } from './compiled/pruning.ts';
 import { emptyNewFunctions } from './emptying/empty-functions.ts';

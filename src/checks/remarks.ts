@@ -1,8 +1,9 @@
+import { groupBy } from '../core/groups.ts';
 import { some } from '../core/phrases.ts';
 import { type FileChange, filesWithRemovedLines } from '../git/diffs.ts';
 import type { Comparison } from './baseline.ts';
 import type { Rig } from './checkout.ts';
-import { groupBy, having, idsOf, ran, vanished } from './compare.ts';
+import { having, idsOf, ran, vanished } from './compare.ts';
 import { inlineChanges } from './compiled/inline-tests.ts';
 import type { Assignment, Evidence } from './evidence.ts';
 import { testFileMatcher } from './file-kinds.ts';

@@ -1,4 +1,5 @@
 import picomatch from 'picomatch';
+import { groupBy } from './groups.ts';
 import type { Subtask, Task } from './schema.ts';
 import { isUnfinished } from './task.ts';
 
@@ -28,16 +29,15 @@ export function subtasksOverlap(a: Subtask, b: Subtask): boolean {
 
 /** Files that two unfinished tasks claim, or two unmerged subtasks of one task. */
 export function findConflicts(tasks: Task[]): Conflict[] {
-  const claimants = new Map<string, Claimant[]>();
-  for (const task of tasks.filter(isUnfinished)) {
-    for (const subtask of task.subtasks.filter(({ state }) => state !== 'cancelled')) {
-      for (const file of subtask.files) append(claimants, file, { task, subtask });
-    }
-  }
+  const all = tasks
+    .filter(isUnfinished)
+    .flatMap((task) =>
+      task.subtasks.filter(({ state }) => state !== 'cancelled').map((subtask) => ({ task, subtask })),
+    );
+  const claimants = groupBy(all, ({ subtask }) => subtask.files);
   const files = [...claimants.keys()].sort();
   const globs = files.filter(isGlob);
-  const byLowerCase = new Map<string, string[]>();
-  for (const file of files) append(byLowerCase, file.toLowerCase(), file);
+  const byLowerCase = groupBy(files, (file) => [file.toLowerCase()]);
   return files.flatMap((file) => {
     const holders = withParents(file.toLowerCase()).flatMap((path) => byLowerCase.get(path) ?? []);
     const wider = new Set([...holders, ...globs.filter((glob) => claimsOverlap(glob, file))]);
@@ -59,10 +59,6 @@ function nameRivals(claimants: Claimant[]): string[] {
     unmerged.set(task.id, isUnfinished(subtask) ? ids.add(subtask.id) : ids);
   }
   return [...unmerged].flatMap(([task, ids]) => (ids.size > 1 ? [...ids] : [task])).sort();
-}
-
-function append<Value>(map: Map<string, Value[]>, key: string, value: Value): void {
-  if (!map.get(key)?.push(value)) map.set(key, [value]);
 }
 
 function withParents(path: string): string[] {

@@ -23,10 +23,7 @@ export function judge(task: Task, item: Item, reports: Report[], limits: Limits)
   if (stops.length > 0) {
     for (const { stop } of stops) halt(task, stop);
   } else if (rejections[0]) {
-    const setback = {
-      reason: rejections.map(({ reason }) => reason).join(' '),
-      reports: reports.map(({ run }) => run.id),
-    };
+    const setback = { reason: rejections.map(({ reason }) => reason).join(' ') };
     const critical = reports.some(
       ({ verdict }) => verdict.kind === 'review' && verdict.findings.some(({ severity }) => severity === 'critical'),
     );

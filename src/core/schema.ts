@@ -49,8 +49,6 @@ const setback = z.object({
   reason: z.string(),
   /** The retry that it spent; absent where a person sent it back or granted fresh retries. */
   cycle: count.optional(),
-  /** Runs whose reports explain it. */
-  reports: z.array(runId).optional(),
   /** The evidence file that explains it. */
   evidence: z.string().optional(),
   conflict: z.object({ commit, files: texts }).optional(),

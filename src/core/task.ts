@@ -65,6 +65,11 @@ export function isUnfinished(item: Item): boolean {
   return item.state !== 'done' && item.state !== 'cancelled';
 }
 
+/** The agents and the board are through with it, whether or not a person has accepted it. */
+export function isDelivered({ state }: Task): boolean {
+  return state === 'human-test' || state === 'done';
+}
+
 /** The subtasks that are still to be built or merged. */
 export function pendingSubtasks(task: Task): Subtask[] {
   return task.subtasks.filter((subtask) => isUnfinished(subtask) && !subtask.bugIn);

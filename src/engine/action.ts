@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { clip } from '../core/phrases.ts';
 import type { Run, Task } from '../core/schema.ts';
-import { findItem } from '../core/task.ts';
+import { findItem, isDelivered } from '../core/task.ts';
 import type { Agent, Model } from '../core/vocabulary.ts';
 import { renderReminder } from '../render/prompt.ts';
 import { bodyFile } from '../store/records.ts';
@@ -150,7 +150,7 @@ export function restingAction(context: Context, task: Task): Action | null {
     const reason = state === 'cancelled' || !stop ? `${id} was cancelled.` : stop.reason;
     return { action: 'stop', task: id, reason, hint: `A person must decide. To go on: ${command}` };
   }
-  if (state !== 'human-test' && state !== 'done') return null;
+  if (!isDelivered(task)) return null;
   const result = { url: pr?.url ?? null, draft: pr?.draft ?? false, branch: pr?.branch ?? task.branch };
   const built = task.subtasks.filter((subtask) => subtask.state === 'done' && subtask.head);
   const summary = task.workflow === 'mission' && { summary: { tasks: built.length } };

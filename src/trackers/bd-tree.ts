@@ -1,3 +1,4 @@
+import { groupBy } from '../core/groups.ts';
 import type { Feature, TrackedIssue } from '../core/mirror.ts';
 import { some } from '../core/phrases.ts';
 import type { LiveIssue } from './bd.ts';
@@ -15,10 +16,7 @@ const byNumberedId = new Intl.Collator('en', { numeric: true }).compare;
 
 /** An issue with several parents appears once. */
 export function treeOf(top: LiveIssue, issues: LiveIssue[]): Tree {
-  const byParent = new Map<string, LiveIssue[]>();
-  for (const issue of issues) {
-    for (const parent of parentsOf(issue)) if (!byParent.get(parent)?.push(issue)) byParent.set(parent, [issue]);
-  }
+  const byParent = groupBy(issues, parentsOf);
   const seen = new Set([top.id]);
   const grow = (issue: LiveIssue): Tree => {
     const children = (byParent.get(issue.id) ?? []).filter(({ id }) => !seen.has(id));

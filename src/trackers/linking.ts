@@ -1,4 +1,5 @@
 import { cycleFinder, type Edges, pointsForward, ranks } from '../core/graph.ts';
+import { groupBy } from '../core/groups.ts';
 import type { Placed } from '../core/waiting.ts';
 import type { Notes } from './notes.ts';
 import type { Slot } from './placing.ts';
@@ -73,13 +74,15 @@ function isNested(slot: Slot): slot is Nested {
 function addNesting(stated: Map<string, string[]>, edges: Edges<string>, nested: Nested[]): void {
   if (nested.length === 0) return;
   const inherited = new Map<string, string[]>();
-  const children = new Map<string, string[]>();
+  const children = groupBy(nested, ({ parent }) => [parent.item.id]);
   for (const { item, parent } of nested) {
     const above = parent.item.id;
     inherited.set(item.id, [...(stated.get(above) ?? []), ...(inherited.get(above) ?? [])].slice(0, MOST_INHERITED));
-    if (!children.get(above)?.push(item.id)) children.set(above, [item.id]);
   }
-  const implied = (id: string): string[] => [...(inherited.get(id) ?? []), ...(children.get(id) ?? [])];
+  const implied = (id: string): string[] => [
+    ...(inherited.get(id) ?? []),
+    ...(children.get(id) ?? []).map(({ item }) => item.id),
+  ];
   const onOneCycle = cycleFinder(stated.keys(), (id) => [...edges(id), ...implied(id)]);
   for (const id of new Set([...inherited.keys(), ...children.keys()])) {
     const harmless = implied(id).filter((other) => !onOneCycle(id, other));

@@ -10,7 +10,6 @@ export function renamed(task: Task, ids: Map<string, string>, links: Map<string,
     ...item,
     id: local(item.id),
     after: item.after && links.get(item.id)?.map(local),
-    setback: item.setback && { ...item.setback, reports: item.setback.reports?.map(localRun) },
   });
   return {
     ...rename(task),

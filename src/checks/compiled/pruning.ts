@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { groupBy } from '../../core/groups.ts';
 import { readIfPresent } from '../../system/files.ts';
 import type { Rig, Variant } from '../checkout.ts';
-import { groupBy } from '../compare.ts';
 import { testFileMatcher } from '../file-kinds.ts';
 import { didNotLoad, runSuite, type SuiteRun } from '../suite.ts';
 import { inlineTestItems } from './inline-tests.ts';

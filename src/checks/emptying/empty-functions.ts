@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import type { SgNode } from '@ast-grep/napi';
-import { groupBy } from '../compare.ts';
+import { groupBy } from '../../core/groups.ts';
 import type { Definition, Edit, Language } from './language.ts';
 import { neededToLoad } from './needed-to-load.ts';
 import { hasSyntaxError } from './syntax.ts';

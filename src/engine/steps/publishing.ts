@@ -1,6 +1,7 @@
 import { type Leak, scanBranch } from '../../checks/secret-scan.ts';
 import { some } from '../../core/phrases.ts';
 import type { PullRequest, Task } from '../../core/schema.ts';
+import { isDelivered } from '../../core/task.ts';
 import type { Event } from '../../core/transition.ts';
 import { detectBase } from '../../git/base.ts';
 import { fetchBranches } from '../../git/fetching.ts';
@@ -37,7 +38,7 @@ export async function publish(context: Context, task: Task): Promise<Event> {
 export async function openDraft(context: Context, id: string): Promise<PullRequest> {
   const pr = await withTaskLock(context, id, async () => {
     const task = await readTask(context.place, id);
-    if (task.pr && (task.state === 'human-test' || task.state === 'done')) return task.pr;
+    if (task.pr && isDelivered(task)) return task.pr;
     const head = task.head && (await tipOf(context, task));
     if (!head || head === task.baseCommit) {
       throw new Blocked(

@@ -1,4 +1,5 @@
 import type { Task } from '../../core/schema.ts';
+import { isDelivered } from '../../core/task.ts';
 import { TRADES, type Trade } from '../../core/workflows.ts';
 import { draftReason, renderBody, type Submission } from '../../render/pull-request.ts';
 import { summary } from '../../reports/excerpts.ts';
@@ -22,7 +23,7 @@ export async function propose(context: Context, task: Task): Promise<Proposal> {
   const submission: Submission = {
     task,
     evidence: evidence && { ...evidence, newTests: [] },
-    finished: task.duty === 'publish' || task.state === 'human-test' || task.state === 'done',
+    finished: task.duty === 'publish' || isDelivered(task),
     summaries: latest('builder')
       .map((run) => summary(readStoredReport(place, task, run)))
       .filter(Boolean),
