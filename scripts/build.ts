@@ -21,7 +21,7 @@ const { outputFiles } = await build({
   splitting: true,
   write: false,
   mainFields: ['module', 'main'],
-  external: ['@ast-grep/*'],
+  external: ['@ast-grep/*', 'libsql'],
 });
 
 rmSync(dist, { recursive: true, force: true });
