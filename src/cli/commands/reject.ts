@@ -1,5 +1,4 @@
-import { reject } from '../../core/decisions.ts';
-import { updateTask } from '../../store/write.ts';
+import { rejectTask } from '../../engine/deciding.ts';
 import { wholeTaskId } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { requirePerson } from '../person.ts';
@@ -8,6 +7,6 @@ import { itemAnswer } from '../task-view.ts';
 export async function run({ place, args, options }: Call<{ note: string }>): Promise<Answer> {
   const id = wholeTaskId(args[0]);
   requirePerson('reject');
-  const task = await updateTask(place, id, (before) => reject(before, options.note));
+  const task = await rejectTask(place, id, options.note);
   return itemAnswer(task, task, `${id} is back in ${task.state}. Next: constellation pipeline ${id} --exec`);
 }
