@@ -2,7 +2,8 @@ import type { Place } from '../store/locate.ts';
 
 /** What a command is given. */
 export interface Call<Options = unknown> {
-  place: Place;
+  /** Found when it is first read, which throws outside a repository. */
+  readonly place: Place;
   args: string[];
   options: Options;
 }

@@ -1,8 +1,8 @@
 import { CommanderError } from 'commander';
 import { printable } from '../render/escape.ts';
-import { locate } from '../store/locate.ts';
+import { locate, type Place } from '../store/locate.ts';
 import { Blocked, errorCode, errorMessage, InputError, KnownError } from '../system/errors.ts';
-import type { Answer } from './call.ts';
+import type { Answer, Call } from './call.ts';
 import { print, tell } from './output.ts';
 import { ACTION_COMMANDS, buildProgram } from './program.ts';
 
@@ -19,9 +19,16 @@ export async function main(argv: string[]): Promise<void> {
   const program = buildProgram(async (load, command) => {
     const options = command.optsWithGlobals();
     json = Boolean(options.json) || ACTION_COMMANDS.includes(command.name());
-    const place = locate(process.cwd(), options.board ?? process.env.CONSTELLATION_BOARD);
-    const answer = await (await load()).run({ place, args: command.args, options: options as never });
-    show(answer, json);
+    let place: Place | undefined;
+    const call: Call<never> = {
+      get place(): Place {
+        place ??= locate(process.cwd(), options.board ?? process.env.CONSTELLATION_BOARD);
+        return place;
+      },
+      args: command.args,
+      options: options as never,
+    };
+    show(await (await load()).run(call), json);
   });
   try {
     await program.parseAsync(argv);
