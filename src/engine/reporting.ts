@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Usage } from '../core/budget.ts';
-import { type ParsedId, parseRunId, shortRunId } from '../core/ids.ts';
+import { type ParsedId, parseRunId } from '../core/ids.ts';
 import { some } from '../core/phrases.ts';
 import { acceptReport, countParseError } from '../core/reporting.ts';
 import type { Run, Task } from '../core/schema.ts';
@@ -14,7 +14,7 @@ import { outline } from '../reports/markdown.ts';
 import { readVerdict, type StatedVerdict } from '../reports/read-verdict.ts';
 import { redactAll, redactText } from '../secrets/copied.ts';
 import { readTask } from '../store/read.ts';
-import { recordFile, storeReport } from '../store/records.ts';
+import { draftFile, storeReport } from '../store/records.ts';
 import { updateTask } from '../store/write.ts';
 import { InputError } from '../system/errors.ts';
 import { readIfPresent, writeDurably } from '../system/files.ts';
@@ -81,8 +81,7 @@ async function receive(
   { stated, usage }: HandIn,
 ): Promise<Action | null> {
   const { place } = context;
-  const draftFile = recordFile(place, task, `${shortRunId(run.id)}.draft.md`);
-  const draft = run.parseErrors ? readIfPresent(draftFile)?.toString() : undefined;
+  const draft = run.parseErrors ? readIfPresent(draftFile(place, task, run.id))?.toString() : undefined;
   const criteria = criteriaToAnswer(task, run);
   const reading = await redactAll(
     context,
@@ -95,7 +94,7 @@ async function receive(
     if (!openRuns(current).some(({ id }) => id === run.id)) return current;
     const now = new Date().toISOString();
     if ('error' in reading) {
-      writeDurably(draftFile, whole);
+      writeDurably(draftFile(place, task, run.id), whole);
       return countParseError(current, run.id, reading.error, now, usage);
     }
     storeReport(place, task, run.id, whole, reading.verdict);

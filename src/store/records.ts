@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Evidence } from '../checks/evidence.ts';
 import { shortRunId } from '../core/ids.ts';
 import type { Task } from '../core/schema.ts';
 import type { Verdict } from '../core/verdict.ts';
@@ -13,6 +14,15 @@ export function recordFile(place: Place, task: Pick<Task, 'id'>, name: string): 
 
 export function storedReportFile(place: Place, task: Task, run: string): string {
   return recordFile(place, task, `${shortRunId(run)}.report.md`);
+}
+
+export function storedPromptFile(place: Place, task: Task, run: string): string {
+  return recordFile(place, task, `${shortRunId(run)}.prompt.md`);
+}
+
+/** The latest report that had no usable verdict. */
+export function draftFile(place: Place, task: Task, run: string): string {
+  return recordFile(place, task, `${shortRunId(run)}.draft.md`);
 }
 
 export function logFile(place: Place, task: Task, run: string): string {
@@ -34,6 +44,10 @@ export function readStoredReport(place: Place, task: Task, run: string): string 
 
 export function readStoredVerdict(place: Place, task: Task, run: string): Verdict | null {
   return readOwnJson(verdictFile(place, task, run));
+}
+
+export function readEvidence(place: Place, task: Task): Evidence | null {
+  return task.evidence ? readOwnJson(recordFile(place, task, task.evidence)) : null;
 }
 
 function verdictFile(place: Place, task: Task, run: string): string {

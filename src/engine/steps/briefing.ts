@@ -1,4 +1,3 @@
-import type { Evidence } from '../../checks/evidence.ts';
 import type { Item, Run, Task } from '../../core/schema.ts';
 import { findItem, isSubtask } from '../../core/task.ts';
 import { TRADES } from '../../core/workflows.ts';
@@ -6,9 +5,8 @@ import { renderPrompt } from '../../render/prompt.ts';
 import { readRole } from '../../render/roles.ts';
 import { shorten, technicalSpec } from '../../reports/excerpts.ts';
 import { redactText } from '../../secrets/copied.ts';
-import type { Place } from '../../store/locate.ts';
-import { readStoredReport, recordFile, storedReportFile } from '../../store/records.ts';
-import { readIfPresent, readOwnJson } from '../../system/files.ts';
+import { readEvidence, readStoredReport, recordFile, storedReportFile } from '../../store/records.ts';
+import { readIfPresent } from '../../system/files.ts';
 import { type Context, commandLine, waiver, worktreeOf } from '../context.ts';
 
 /** Gathers what the run's agent should know, and nothing that it should not. */
@@ -39,10 +37,6 @@ export function composePrompt(context: Context, task: Task, run: Run, setupFailu
     setupFailure,
   });
   return redactText(context, prompt);
-}
-
-export function readEvidence(place: Place, task: Task): Evidence | null {
-  return task.evidence ? readOwnJson(recordFile(place, task, task.evidence)) : null;
 }
 
 /** The newest report of each agent on each item, from the current plan on. */

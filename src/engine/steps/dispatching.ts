@@ -6,6 +6,7 @@ import { findItem } from '../../core/task.ts';
 import type { Event } from '../../core/transition.ts';
 import { readNotes } from '../../git/worktrees.ts';
 import { readRole } from '../../render/roles.ts';
+import { storedPromptFile } from '../../store/records.ts';
 import { writeDurably } from '../../system/files.ts';
 import { type Dispatch, dispatchOf } from '../action.ts';
 import { type Context, runFiles, worktreeOf } from '../context.ts';
@@ -49,5 +50,6 @@ export async function announce(context: Context, task: Task, run: Run, resumed: 
   const { setupFailure } = readNotes(worktreeOf(context.place, item));
   const prompt = await composePrompt(context, task, run, setupFailure?.text);
   writeDurably(runFiles(context.place, task, run.id).promptFile, prompt);
+  writeDurably(storedPromptFile(context.place, task, run.id), prompt);
   return dispatchOf(context, task, run, prompt, resumed);
 }

@@ -4,9 +4,9 @@ import { TRADES, type Trade } from '../../core/workflows.ts';
 import { draftReason, renderBody, type Submission } from '../../render/pull-request.ts';
 import { summary } from '../../reports/excerpts.ts';
 import { redactAll } from '../../secrets/copied.ts';
-import { readStoredReport, readStoredVerdict } from '../../store/records.ts';
+import { readEvidence, readStoredReport, readStoredVerdict } from '../../store/records.ts';
 import type { Context } from '../context.ts';
-import { latestRuns, readEvidence } from './briefing.ts';
+import { latestRuns } from './briefing.ts';
 
 export interface Proposal {
   title: string;

@@ -1,0 +1,101 @@
+import type { Task } from '../core/schema.ts';
+import { isUnfinished, openRuns } from '../core/task.ts';
+import { type Agent, type Duty, type Model, STATES, type State } from '../core/vocabulary.ts';
+
+export interface Overview {
+  total: number;
+  counts: Record<State, number>;
+  /** Stops first, since work stands still on them. */
+  needsPerson: Request[];
+  running: Activity[];
+  /** Begun, with nothing running and nothing to decide. */
+  idle: Idle[];
+}
+
+export interface Request {
+  task: string;
+  title: string;
+  kind: 'stop' | 'acceptance';
+  reason: string;
+  command: string;
+  /** The other answer, where there are two. */
+  otherwise?: string;
+  since: string;
+}
+
+/** An agent's open run, or a duty of the board's own. */
+export interface Activity {
+  /** The task or subtask. */
+  task: string;
+  title: string;
+  state: State;
+  agent: Agent | 'board';
+  startedAt: string;
+  run?: string;
+  model?: Model;
+  retry?: number;
+  duty?: Duty;
+}
+
+export interface Idle {
+  task: string;
+  title: string;
+  state: State;
+  command: string;
+}
+
+/** One pass, which reads nothing but `state` of a finished task. */
+export function overview(tasks: Iterable<Task>): Overview {
+  const counts = Object.fromEntries(STATES.map((state) => [state, 0])) as Overview['counts'];
+  const requests: Record<Request['kind'], Request[]> = { stop: [], acceptance: [] };
+  const running: Activity[] = [];
+  const idle: Idle[] = [];
+  let total = 0;
+  for (const task of tasks) {
+    total++;
+    counts[task.state]++;
+    if (!isUnfinished(task)) continue;
+    const request = requestOf(task);
+    if (request) requests[request.kind].push(request);
+    if (task.state === 'todo') continue;
+    const activities = activitiesOf(task);
+    running.push(...activities);
+    if (!request && activities.length === 0)
+      idle.push({ task: task.id, title: task.title, state: task.state, command: driveCommand(task) });
+  }
+  return { total, counts, needsPerson: [...requests.stop, ...requests.acceptance], running, idle };
+}
+
+/** What the task wants of a person, if anything. */
+export function requestOf(task: Task): Request | null {
+  const { id, title, state, stop, updatedAt: since } = task;
+  if (stop && isUnfinished(task)) {
+    const command = `constellation resume ${id}${stop.asks ? ` --note '${stop.asks}'` : ''}`;
+    return { task: id, title, kind: 'stop', reason: stop.reason, command, since };
+  }
+  if (state !== 'human-test') return null;
+  return {
+    task: id,
+    title,
+    kind: 'acceptance',
+    reason: `Try ${task.pr?.url ?? task.branch ?? 'it'}, then accept or reject it.`,
+    command: `constellation move ${id} done`,
+    otherwise: `constellation reject ${id} --note 'what is wrong'`,
+    since,
+  };
+}
+
+export function activitiesOf(task: Task): Activity[] {
+  const duties = (task.stop ? [] : [task, ...task.subtasks]).flatMap(({ id, title, state, duty }): Activity[] =>
+    duty ? [{ task: id, title, state, agent: 'board', startedAt: task.updatedAt, duty }] : [],
+  );
+  const runs = openRuns(task).map(({ id, item, agent, model, retry, startedAt }): Activity => {
+    const { title, state } = task.subtasks.find((subtask) => subtask.id === item) ?? task;
+    return { task: item, title, state, agent, startedAt, run: id, model, retry: retry?.cycle };
+  });
+  return [...duties, ...runs];
+}
+
+export function driveCommand({ id }: Task): string {
+  return `constellation pipeline ${id} --exec`;
+}
