@@ -46,8 +46,12 @@ export function newSubtask(task: Task, title: string): Subtask {
 
 export function findTask(board: Board, id: string): Task {
   const task = board.tasks.find((candidate) => candidate.id === id);
-  if (!task) throw new InputError(`There is no task ${id} on this board.`, '`constellation list` shows the tasks.');
+  if (!task) throw missingTask(id);
   return task;
+}
+
+export function missingTask(id: string): InputError {
+  return new InputError(`There is no task ${id} on this board.`, '`constellation list` shows the tasks.');
 }
 
 export function findItem(task: Task, id: string): Item {

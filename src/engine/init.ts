@@ -4,9 +4,10 @@ import { detectBase, noCommits } from '../git/base.ts';
 import { resolveCommit } from '../git/git.ts';
 import { FORMAT_VERSION } from '../store/format.ts';
 import { checkoutPointer, isInside, type Place } from '../store/locate.ts';
-import { hasSpare, readBoard } from '../store/read.ts';
+import { withBoardLock } from '../store/locking.ts';
+import { hasSpare, openLockedBoard } from '../store/read.ts';
 import { readSettings, type Settings, settingsFile } from '../store/settings.ts';
-import { withBoardLock, writeBoard } from '../store/write.ts';
+import { writeBoard } from '../store/write.ts';
 import { decodeText, readIfPresent, writeDurably } from '../system/files.ts';
 import { type Detection, detectToolchain } from '../toolchains/detect.ts';
 
@@ -27,7 +28,7 @@ export async function init(place: Place): Promise<Initialised> {
   const before = readSettings(place);
   const created = await withBoardLock(place, async () => {
     const exists = existsSync(place.boardFile) || hasSpare(place);
-    if (exists) await readBoard(place);
+    if (exists) await openLockedBoard(place);
     hideFromGit(place);
     if (!exists) writeBoard(place, { version: FORMAT_VERSION, tasks: [] });
     return !exists;

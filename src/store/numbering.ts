@@ -1,16 +1,17 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { taskId, taskNumber } from '../core/ids.ts';
-import type { Board, Task } from '../core/schema.ts';
+import type { Task } from '../core/schema.ts';
 import { readIfPresent } from '../system/files.ts';
+import type { BoardLines } from './lines.ts';
 import type { Place } from './locate.ts';
 
 // The last number is also kept outside the board, so that neither an older backup nor a task deleted by hand
 // brings an id back into use.
 
 /** Takes the next id; the caller holds the board's lock. */
-export function takeTaskId(place: Place, board: Board): string {
-  const id = taskId(lastTaskNumber(place, board.tasks) + 1);
+export function takeTaskId(place: Place, board: BoardLines): string {
+  const id = taskId(lastTaskNumber(place, board.lines) + 1);
   reserveTaskIds(place, [{ id }]);
   return id;
 }

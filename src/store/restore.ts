@@ -3,9 +3,10 @@ import type { Board } from '../core/schema.ts';
 import { KnownError } from '../system/errors.ts';
 import { readIfPresent, writeDurably } from '../system/files.ts';
 import { Damaged, parseBoard } from './format.ts';
+import { serializeBoard } from './lines.ts';
 import type { Place } from './locate.ts';
-import { BoardLost, backupFiles, copyFile, readBoard } from './read.ts';
-import { withBoardLock } from './write.ts';
+import { withBoardLock } from './locking.ts';
+import { BoardLost, backupFiles, copyFile, openLockedBoard } from './read.ts';
 
 export interface Restored {
   from: string;
@@ -18,12 +19,13 @@ export interface Restored {
 export function restoreBoard(place: Place): Promise<Restored | null> {
   return withBoardLock(place, async () => {
     try {
-      await readBoard(place);
+      await openLockedBoard(place);
       return null;
     } catch (error) {
       if (!(error instanceof BoardLost)) throw error;
     }
-    const { from, bytes, board } = await newestGoodSpare(place);
+    const { from, board } = await newestGoodSpare(place);
+    const bytes = serializeBoard(board);
     const corrupt = readIfPresent(place.boardFile);
     const damaged = corrupt ? join(place.stateDir, `corrupt-${Date.now()}.json`) : undefined;
     if (corrupt && damaged) writeDurably(damaged, corrupt);
@@ -33,11 +35,11 @@ export function restoreBoard(place: Place): Promise<Restored | null> {
   });
 }
 
-async function newestGoodSpare(place: Place): Promise<{ from: string; bytes: Buffer; board: Board }> {
+async function newestGoodSpare(place: Place): Promise<{ from: string; board: Board }> {
   for (const from of [copyFile(place), ...backupFiles(place)]) {
     const bytes = readIfPresent(from);
     try {
-      if (bytes) return { from, bytes, board: await parseBoard(bytes) };
+      if (bytes) return { from, board: await parseBoard(bytes) };
     } catch (error) {
       if (!(error instanceof Damaged)) throw error;
     }

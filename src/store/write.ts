@@ -1,14 +1,10 @@
-import { copyFileSync, existsSync, linkSync, renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, existsSync, linkSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
 import type { Board, Task } from '../core/schema.ts';
-import { findTask } from '../core/task.ts';
-import { writeDurably } from '../system/files.ts';
-import { withLock } from '../system/lock.ts';
-import { serializeBoard } from './format.ts';
+import { readIfPresent, writeDurably } from '../system/files.ts';
+import { type BoardLines, nextRevision, serializeBoard } from './lines.ts';
 import type { Place } from './locate.ts';
-import { backupFiles, copyFile, readBoard } from './read.ts';
-
-const LOCK_PATIENCE_MS = 60_000;
+import { withBoardLock } from './locking.ts';
+import { backupFiles, copyFile, openLockedBoard, writingNote } from './read.ts';
 
 /**
  * Lock, re-read, change, write, sync. `change` returns the tasks that it made or replaced; none writes nothing.
@@ -16,16 +12,16 @@ const LOCK_PATIENCE_MS = 60_000;
  */
 export function updateBoard<Changed extends Task[]>(
   place: Place,
-  change: (board: Board) => Changed,
+  change: (board: BoardLines) => Changed,
   { keepTimes = false } = {},
 ): Promise<Changed> {
   return withBoardLock(place, async () => {
-    const board = await readBoard(place);
+    const board = await openLockedBoard(place);
     const changed = change(board);
     if (changed.length === 0) return changed;
     const now = new Date().toISOString();
     if (!keepTimes) for (const task of changed) task.updatedAt = now;
-    writeBoard(place, { ...board, tasks: withChanges(board.tasks, changed) });
+    replaceBoard(place, board.revised(changed));
     return changed;
   });
 }
@@ -34,43 +30,40 @@ export function updateBoard<Changed extends Task[]>(
 export async function updateTask(place: Place, id: string, change: (task: Task, board: Board) => Task): Promise<Task> {
   let after!: Task;
   await updateBoard(place, (board) => {
-    const before = findTask(board, id);
+    const before = board.find(id);
     after = change(before, board);
     return after === before ? [] : [after];
   });
   return after;
 }
 
-export function withBoardLock<Result>(place: Place, work: () => Promise<Result>): Promise<Result> {
-  return withLock(join(place.stateDir, 'board.lock'), LOCK_PATIENCE_MS, work);
+/** The caller holds the lock. */
+export function writeBoard(place: Place, board: Board): void {
+  replaceBoard(place, [serializeBoard(nextRevision(board))]);
 }
 
-/** The caller holds the lock. The copy goes first, so it is never older than a board that was confirmed. */
-export function writeBoard(place: Place, board: Board): void {
-  const bytes = serializeBoard({ ...board, revision: (board.revision ?? 0) + 1 });
+/** The copy goes first, so it is never older than a board that was confirmed. */
+function replaceBoard(place: Place, pieces: Buffer[]): void {
   const previous = `${place.boardFile}.bak.0`;
-  rmSync(previous, { force: true });
+  const note = writingNote(place);
+  removeLeftovers(previous, note);
   const hadBoard = existsSync(place.boardFile);
   try {
     if (hadBoard) duplicate(place.boardFile, previous);
-    writeDurably(copyFile(place), bytes);
-    writeDurably(place.boardFile, bytes);
-  } catch (error) {
-    rmSync(previous, { force: true });
-    throw error;
+    for (const file of [copyFile(place), place.boardFile])
+      writeDurably(file, pieces, (temp) => writeFileSync(note, `${temp}\n`));
+    if (hadBoard) rotate([previous, ...backupFiles(place)]);
+  } finally {
+    removeLeftovers(previous, note);
   }
-  if (hadBoard) rotate([previous, ...backupFiles(place)]);
 }
 
-/** Changed tasks keep their places, and new ones go last. */
-export function withChanges(tasks: Task[], changed: Task[]): Task[] {
-  const unplaced = new Map(changed.map((task) => [task.id, task]));
-  const known = tasks.map((task) => {
-    const replacement = unplaced.get(task.id);
-    if (replacement) unplaced.delete(task.id);
-    return replacement ?? task;
-  });
-  return [...known, ...unplaced.values()];
+/** A writer that is killed leaves its temporary file, which the note names. */
+function removeLeftovers(previous: string, note: string): void {
+  const temp = readIfPresent(note)
+    ?.toString()
+    .match(/^(.+)\n$/s)?.[1];
+  for (const file of [previous, temp, note]) if (file && existsSync(file)) unlinkSync(file);
 }
 
 function duplicate(from: string, to: string): void {

@@ -1,13 +1,23 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, closeSync, fsyncSync, mkdirSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { errorCode } from './errors.ts';
 
+const PIECE_BYTES = 2 ** 18;
+
 /** Afterwards the file holds either what it held before or all of `content`, even across a power cut. */
-export function writeDurably(path: string, content: string | Uint8Array): void {
+export function writeDurably(
+  path: string,
+  content: string | Uint8Array | Uint8Array[],
+  onTemp?: (temp: string) => void,
+): void {
   mkdirSync(dirname(path), { recursive: true });
   // write-file-atomic ignores a short write, as on a full disk, so the hook fills the file instead.
-  writeFileAtomic.sync(path, null as unknown as string, { tmpfileCreated: (temp) => writeFileSync(temp, content) });
+  const fill = (temp: string): void => {
+    onTemp?.(temp);
+    for (const piece of [content].flat()) appendFileSync(temp, piece);
+  };
+  writeFileAtomic.sync(path, null as unknown as string, { tmpfileCreated: fill });
   syncFolder(dirname(path));
 }
 
@@ -17,6 +27,23 @@ export function readIfPresent(path: string): Buffer | null {
   } catch (error) {
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return null;
     throw error;
+  }
+}
+
+/** Compares piece by piece, so that a large file is not held in memory twice. */
+export function holdsExactly(path: string, bytes: Buffer): boolean {
+  if (statSync(path, { throwIfNoEntry: false })?.size !== bytes.length) return false;
+  const file = openSync(path, 'r');
+  try {
+    const piece = Buffer.allocUnsafe(Math.min(bytes.length, PIECE_BYTES));
+    for (let start = 0; start < bytes.length; ) {
+      const length = readSync(file, piece, 0, Math.min(piece.length, bytes.length - start), start);
+      if (length === 0 || bytes.compare(piece, 0, length, start, start + length) !== 0) return false;
+      start += length;
+    }
+    return true;
+  } finally {
+    closeSync(file);
   }
 }
 

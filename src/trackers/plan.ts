@@ -26,3 +26,8 @@ export interface Plan {
 export function isBegun(task: Task): boolean {
   return Boolean(task.branch) || !['todo', 'done'].includes(task.cancelledIn ?? task.state);
 }
+
+/** Changed tasks keep their places, and new ones go last. */
+export function withChanges(tasks: Task[], changed: Task[]): Task[] {
+  return [...new Map([...tasks, ...changed].map((task) => [task.id, task])).values()];
+}

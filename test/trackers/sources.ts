@@ -1,8 +1,8 @@
 import { taskNumber } from '../../src/core/ids.ts';
 import { boardFault } from '../../src/store/validate.ts';
-import { withChanges } from '../../src/store/write.ts';
 import { planImport } from '../../src/trackers/importing.ts';
 import { Notes } from '../../src/trackers/notes.ts';
+import { withChanges } from '../../src/trackers/plan.ts';
 import { readText } from '../../src/trackers/source.ts';
 
 export const NOW = '2026-06-01T00:00:00.000Z';

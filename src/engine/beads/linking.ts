@@ -7,6 +7,7 @@ import { findTask, newTask } from '../../core/task.ts';
 import { trackedFeature } from '../../core/tracking.ts';
 import { placeItems } from '../../core/waiting.ts';
 import { currentStage } from '../../core/workflows.ts';
+import type { BoardLines } from '../../store/lines.ts';
 import type { Place } from '../../store/locate.ts';
 import { takeTaskId } from '../../store/numbering.ts';
 import { readBoard } from '../../store/read.ts';
@@ -39,7 +40,7 @@ function taskFor(board: Board, id: string): Task | undefined {
   return found.item === task.id || (trackedFeature(task) && currentStage(task)) ? task : undefined;
 }
 
-function link(place: Place, board: Board, before: Task | undefined, feature: Feature): Task {
+function link(place: Place, board: BoardLines, before: Task | undefined, feature: Feature): Task {
   const hasWork = !feature.finished && feature.descendants.some(({ finished }) => !finished);
   const isFresh = before && (before.state === 'todo' || !(before.told || isBegun(before)));
   // A task that is done takes no more work: what was added to its feature since becomes a new one.

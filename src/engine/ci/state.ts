@@ -1,11 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Board, Task } from '../../core/schema.ts';
-import { parseBoard, serializeBoard } from '../../store/format.ts';
+import { parseBoard } from '../../store/format.ts';
+import { serializeBoard } from '../../store/lines.ts';
 import type { Place } from '../../store/locate.ts';
+import { withBoardLock } from '../../store/locking.ts';
 import { hasSpare, readBoard } from '../../store/read.ts';
 import { recordFile } from '../../store/records.ts';
-import { withBoardLock, writeBoard } from '../../store/write.ts';
+import { writeBoard } from '../../store/write.ts';
 import { Blocked } from '../../system/errors.ts';
 import { readIfPresent, writeDurably } from '../../system/files.ts';
 import { withLock } from '../../system/lock.ts';
