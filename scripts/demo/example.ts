@@ -23,13 +23,14 @@ test('ships free from 50.00', () => {
 `;
 
 /** A small shop in a new git repository, inside a temporary folder of its own. */
-export function makeExample(): string {
+export function makeExample(moreFiles: Record<string, string> = {}): string {
   const root = join(realpathSync(mkdtempSync(join(tmpdir(), 'constellation-'))), 'shop');
   const manifest = { name: 'shop', private: true, type: 'module', scripts: { test: 'node --test' } };
   writeFiles(root, {
     'package.json': JSON.stringify(manifest, null, 2),
     'src/cart.js': CART,
     'test/cart.test.js': CART_TESTS,
+    ...moreFiles,
   });
   const identity = [
     '-c',
@@ -42,7 +43,7 @@ export function makeExample(): string {
   for (const args of [
     ['init', '-b', 'main'],
     ['add', '.'],
-    [...identity, 'commit', '--no-verify', '-m', 'Total a cart'],
+    [...identity, 'commit', '--quiet', '--no-verify', '-m', 'Total a cart'],
   ]) {
     execFileSync('git', args, { cwd: root, stdio: 'pipe' });
   }

@@ -2,7 +2,8 @@ import { execFileSync, execSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import type { Action, Dispatch } from '../../src/engine/action.ts';
 
-export const BIN = fileURLToPath(new URL('../../dist/board.cjs', import.meta.url));
+export const BIN =
+  process.env.CONSTELLATION_BENCH_BIN ?? fileURLToPath(new URL('../../dist/board.cjs', import.meta.url));
 
 export function board(cwd: string, ...args: string[]): string {
   return execFileSync(process.execPath, [BIN, ...args], { cwd, encoding: 'utf8', stdio: 'pipe' });

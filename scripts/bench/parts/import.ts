@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { makeExample } from '../demo/example.ts';
-import { BIN, board } from '../demo/orchestrate.ts';
-import { elapsedMs } from './timing.ts';
+import { makeExample } from '../../demo/example.ts';
+import { BIN, board } from '../../demo/orchestrate.ts';
+import { DESCRIPTION } from '../boards.ts';
+import { elapsedMs } from '../timing.ts';
 
-const DESCRIPTION = 'A description of three hundred characters. '.repeat(7);
 const CRITERION = 'It does what its title says';
 
 /** In every source, one task in five is the parent of the next four, and each comes after the one five before it. */
@@ -61,8 +61,13 @@ const SOURCES: Record<string, (path: string, size: number) => void> = {
   },
 };
 
+export async function run(): Promise<void> {
+  console.log('Seconds to import into an empty board, and to import the same again:');
+  console.table(Object.fromEntries([10_000, 100_000].map((size) => [`${size} tasks`, timeImports(size)])));
+}
+
 /** Whole processes, for each format. */
-export function timeImports(size: number): Record<string, string> {
+function timeImports(size: number): Record<string, string> {
   const timeFormat = (write: (path: string, size: number) => void): string =>
     withBoard((root) => {
       const path = join(dirname(root), 'source');

@@ -1,9 +1,13 @@
-import { beyond, having, ran } from '../../src/checks/compare.ts';
-import { parseJUnit } from '../../src/checks/junit.ts';
-import { interleaved } from './timing.ts';
+import { beyond, having, ran } from '../../../src/checks/compare.ts';
+import { parseJUnit } from '../../../src/checks/junit.ts';
+import { interleaved } from '../timing.ts';
+
+export async function run(): Promise<void> {
+  console.log(`Reading and comparing two JUnit reports of 50,000 tests: ${timeComparison(50_000).toFixed(0)} ms`);
+}
 
 /** Milliseconds to read two JUnit reports of this many tests, and find what newly fails and what has gone. */
-export function timeComparison(tests: number): number {
+function timeComparison(tests: number): number {
   const [before = '', after = ''] = [tests, tests - 1].map(junit);
   const place = { root: '/checkout', reportPath: 'junit.xml', exists: (): boolean => true };
   const compare = (): void => {
