@@ -6,6 +6,7 @@ import type { Settings } from '../store/settings.ts';
 import { readOwnJson, writeDurably } from '../system/files.ts';
 import { hash } from '../system/hash.ts';
 import { redact } from './redact.ts';
+import { mapTexts } from './texts.ts';
 import { particularValues, secretValues } from './values.ts';
 
 interface Source {
@@ -15,7 +16,7 @@ interface Source {
 
 const LARGEST_SECRETS_FILE = 2 ** 20;
 /** Names of tests and files must match exactly, and are redacted only on their way out. */
-const EXACT_KEYS = new Set(['tests', 'name', 'files']);
+const EXACT_KEYS = ['tests', 'name', 'files'];
 
 const known = new WeakMap<Settings, Promise<string[]>>();
 
@@ -31,14 +32,8 @@ export async function redactText(source: Source, text: string): Promise<string> 
 }
 
 /** Redacts every text inside a JSON value; with `keepNames`, all but the names of tests and files. */
-export async function redactAll<Value>(source: Source, value: Value, keepNames = false): Promise<Value> {
-  if (typeof value === 'string') return (await redactText(source, value)) as Value;
-  if (typeof value !== 'object' || value === null) return value;
-  const entries: [string, unknown][] = [];
-  for (const [key, entry] of Object.entries(value)) {
-    entries.push([key, keepNames && EXACT_KEYS.has(key) ? entry : await redactAll(source, entry, keepNames)]);
-  }
-  return (Array.isArray(value) ? entries.map(([, entry]) => entry) : Object.fromEntries(entries)) as Value;
+export function redactAll<Value>(source: Source, value: Value, keepNames = false): Promise<Value> {
+  return mapTexts(value, (text) => redactText(source, text), keepNames ? EXACT_KEYS : []);
 }
 
 async function readValues({ place, settings }: Source): Promise<string[]> {

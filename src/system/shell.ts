@@ -11,7 +11,8 @@ export interface ShellResult {
 }
 
 const KEPT_OUTPUT = 6000;
-const KEYS = /^(ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|GOOGLE|OPENROUTER|CURSOR|GH|GITHUB)_(\w+_)?(KEY|TOKEN)$/;
+const KEYS =
+  /^(ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|GOOGLE|OPENROUTER|CURSOR|CONSTELLATION|GH|GITHUB)_(\w+_)?(KEY|TOKEN)$/;
 
 /** Runs a line from the settings, without the model's or GitHub's keys. No process of it outlives the call. */
 export async function runShell(
