@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import type * as z from 'zod';
+import { oneLine } from '../render/escape.ts';
 import { Blocked } from '../system/errors.ts';
 import { hintFor, loginCommand, loginHint, networkHint } from './hints.ts';
 
@@ -59,7 +59,7 @@ export async function gh(
   if (late) throw new Blocked(`${command} gave no answer within ${deadlineMs / 1000} s.`, networkHint(repository));
   if (result.exitCode === EXIT_NOT_LOGGED_IN) throw new Blocked('gh is not logged in.', loginHint(repository));
   // Not execa's message, which quotes the title: untrusted text must not decide how a failure is read.
-  const cause = oneLine(result.stderr ?? '') || (result.code ?? result.signal ?? `exit code ${result.exitCode}`);
+  const cause = gist(result.stderr ?? '') || (result.code ?? result.signal ?? `exit code ${result.exitCode}`);
   throw new Blocked(`${command} failed: ${cause}`, hintFor(cause, repository));
 }
 
@@ -77,14 +77,11 @@ export function parseAnswer<T>(schema: z.ZodType<T>, answer: string): T {
 
 export function unreadableAnswer(answer: string): Blocked {
   return new Blocked(
-    `gh gave an answer that cannot be read: ${oneLine(answer) || 'it was empty'}`,
+    `gh gave an answer that cannot be read: ${gist(answer) || 'it was empty'}`,
     'Check that `gh --version` shows the GitHub CLI, 2.23 or later, then try again.',
   );
 }
 
-function oneLine(output: string): string {
-  const line = stripVTControlCharacters(output)
-    .replace(/^Warning: \d+ uncommitted changes?$/m, '')
-    .replace(/[\p{Cc}\s]+/gu, ' ');
-  return line.trim().slice(0, MAX_CAUSE_LENGTH);
+function gist(output: string): string {
+  return oneLine(output.replace(/^Warning: \d+ uncommitted changes?$/m, '')).slice(0, MAX_CAUSE_LENGTH);
 }

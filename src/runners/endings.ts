@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from 'node:util';
+import { oneLine } from '../render/escape.ts';
 import type { Cli } from './cli.ts';
 import type { Ending, Output } from './runner.ts';
 
@@ -33,8 +33,4 @@ export function describeExit({ exitCode, stderr }: Output): string {
 export function total(amounts: (number | undefined)[]): number | undefined {
   const known = amounts.filter((amount) => amount !== undefined);
   return known.length > 0 ? known.reduce((sum, amount) => sum + amount) : undefined;
-}
-
-function oneLine(text: string): string {
-  return stripVTControlCharacters(text).replace(/\s+/g, ' ').trim();
 }
