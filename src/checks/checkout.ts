@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { git, gitEntries, tryGit } from '../git/git.ts';
+import { clearGitLocks } from '../git/locks.ts';
 import { copyFiles, setupKey } from '../git/outfitting.ts';
-import { clearGitLocks, ensureWorktree, readNotes, writeNotes } from '../git/worktrees.ts';
+import { ensureWorktree, readNotes, writeNotes } from '../git/worktrees.ts';
 import type { Place } from '../store/locate.ts';
 import type { Settings } from '../store/settings.ts';
 import { runShell, type ShellResult } from '../system/shell.ts';
@@ -45,7 +46,7 @@ const PACKAGE_READS_SOURCE =
 export async function checkOut(rig: Rig, variant: Variant): Promise<ShellResult | null> {
   const { place, settings, folder } = rig;
   await ensureWorktree(place, folder, null, variant.commit);
-  clearGitLocks(folder);
+  await clearGitLocks(folder);
   await git(folder, ['checkout', '--force', '--detach', variant.commit]);
   if (variant.borrowed?.files.length) {
     const { commit, files } = variant.borrowed;

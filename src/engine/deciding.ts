@@ -10,17 +10,17 @@ import type { Context } from './context.ts';
 
 export async function moveTask(place: Place, id: string, target: State, progress: Context['progress']): Promise<Task> {
   const context = async (): Promise<Context> => (await import('./context.ts')).makeContext(place, progress);
-  // Most moves need no git, so the first try is made at once, and backs out where prerequisites have to be looked up.
-  let task = await updateTask(place, id, (before) => {
+  // Most moves need no git, so the first try is made at once, and backs out where git has to be asked first.
+  const task = await updateTask(place, id, (before) => {
     const after = move(before, target);
-    return before.state === 'todo' && prerequisiteIds(before).length > 0 ? before : after;
+    const needsGit =
+      target === 'done' ? before.worktree : before.state === 'todo' && prerequisiteIds(before).length > 0;
+    return needsGit ? before : after;
   });
-  if (task.state !== target) {
-    await (await import('./prerequisites.ts')).requirePrerequisites(await context(), task);
-    task = await updateTask(place, id, (before) => move(before, target));
-  }
-  if (target === 'done') await (await import('./steps/tidying.ts')).tidyTask(await context(), task);
-  return task;
+  if (task.state === target) return task;
+  if (target === 'done') await (await import('./interrupting.ts')).tidyBeforeDone(await context(), id);
+  else await (await import('./prerequisites.ts')).requirePrerequisites(await context(), task);
+  return updateTask(place, id, (before) => move(before, target));
 }
 
 /** Lifts a stop or a cancellation. Whoever can start an agent then advances the task. */

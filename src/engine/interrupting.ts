@@ -5,7 +5,7 @@ import { errorMessage } from '../system/errors.ts';
 import { take } from './advance.ts';
 import type { Context } from './context.ts';
 import { withdrawJob } from './jobs/requests.ts';
-import { removeChecksFolder } from './steps/tidying.ts';
+import { removeChecksFolder, tidyTask } from './steps/tidying.ts';
 import { withTaskLock } from './task-lock.ts';
 
 /** After a person has closed a task's runs: ends its checks, and commits whatever its agents had written so far. */
@@ -19,5 +19,13 @@ export async function windDown(context: Context, id: string): Promise<void> {
     if (task.state !== 'cancelled' || !isExchangeDue(task)) return;
     // The cancellation stands even where Beads cannot be told of it.
     await take(context, task, { kind: 'track', item: task }).catch((error) => context.progress(errorMessage(error)));
+  });
+}
+
+/** Before the move, not after: once the task is done, the same command would be refused, and never finish tidying. */
+export async function tidyBeforeDone(context: Context, id: string): Promise<void> {
+  await withTaskLock(context, id, async () => {
+    const task = await readTask(context.place, id);
+    if (task.state === 'human-test') await tidyTask(context, task);
   });
 }

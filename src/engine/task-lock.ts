@@ -1,6 +1,9 @@
+import { takeOver } from '../git/turns.ts';
+import { readTask } from '../store/read.ts';
 import { recordFile } from '../store/records.ts';
 import { acquire } from '../system/lock.ts';
 import type { Context } from './context.ts';
+import { tidyMerged } from './steps/tidying.ts';
 
 /** One process at a time works on a task's branches and worktrees. Null where another held on past the deadline. */
 export async function withTaskLock<Result>(
@@ -8,10 +11,14 @@ export async function withTaskLock<Result>(
   id: string,
   work: () => Promise<Result>,
 ): Promise<Result | null> {
-  const release = await acquire([recordFile(context.place, { id }, 'task.lock')], context.deadline);
+  const lock = recordFile(context.place, { id }, 'task.lock');
+  const release = await acquire([lock], context.deadline);
   if (!release) return null;
   try {
-    return await work();
+    return await takeOver(context.place, lock, async (wasKilled) => {
+      if (wasKilled) await tidyMerged(context, await readTask(context.place, id));
+      return work();
+    });
   } finally {
     release();
   }

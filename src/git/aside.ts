@@ -1,7 +1,8 @@
 import { git, looseCommit, resolveCommit, tryGit } from './git.ts';
+import { clearGitLocks } from './locks.ts';
 import { stage } from './staging.ts';
 import { readStatus } from './status.ts';
-import { clearGitLocks, isRebasing, type Worktree } from './worktrees.ts';
+import { isRebasing, type Worktree } from './worktrees.ts';
 
 /** A worktree that an agent has finished with. */
 export interface Desk extends Worktree {
@@ -11,14 +12,10 @@ export interface Desk extends Worktree {
   asideRef: string;
 }
 
-export function asideRef(name: string): string {
-  return `refs/constellation/aside/${name}`;
-}
-
 /** Puts the worktree back as it was, and keeps any change under `asideRef`. Returns whether there was one. */
 export async function setAside(desk: Desk): Promise<boolean> {
   const { folder, branch, since } = desk;
-  clearGitLocks(folder, [`refs/heads/${branch}`, desk.asideRef]);
+  await clearGitLocks(folder, [`refs/heads/${branch}`, desk.asideRef]);
   const status = await readStatus(folder);
   const staged = await stage(desk, status);
   if (!staged && status.head === since && status.branch === branch) return false;

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { devNull } from 'node:os';
 import { simpleGit } from 'simple-git';
 import { clip } from '../core/phrases.ts';
@@ -22,10 +23,20 @@ export interface GitResult {
 const CONFIG = [
   'branch.autoSetupMerge=false',
   'commit.gpgSign=false',
+  // By default git syncs neither, and after a power cut the board would name a commit that is not there.
+  'core.fsync=loose-object,reference',
   'core.quotePath=false',
   'color.ui=false',
   'maintenance.auto=false',
 ];
+
+/** A variable of this name is in the environment of every git that this process starts. */
+export const OWN_MARK = `CONSTELLATION_GIT_${randomUUID().replaceAll('-', '')}`;
+const VARIABLES = { LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', [OWN_MARK]: '1' };
+
+export function isMark(text: string): boolean {
+  return /^CONSTELLATION_GIT_\w{32}$/.test(text);
+}
 
 /** Returns stdout without its last line end. Any failure is `Blocked`, in git's own words. */
 export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
@@ -40,7 +51,7 @@ export async function gitEntries(cwd: string, args: string[], options: GitOption
 }
 
 export async function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const env = { ...childEnvironment(), LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...options.env };
+  const env = { ...childEnvironment(), ...VARIABLES, ...options.env };
   let ending = { exitCode: 0, stderr: '' };
   const client = simpleGit({
     baseDir: cwd,
@@ -108,6 +119,11 @@ export async function tryGitAsAuthor(cwd: string, args: string[], options: GitOp
   const result = await tryGit(cwd, args, options);
   if (result.exitCode === 0 || !/identity unknown|tell me who you are|empty ident/.test(result.stderr)) return result;
   return tryGit(cwd, args, { ...options, env: { ...options.env, ...BOARD_IDENTITY } });
+}
+
+/** Where commits that would otherwise be lost are kept. */
+export function asideRef(name: string): string {
+  return `refs/constellation/aside/${name}`;
 }
 
 /** A commit of this tree that no branch points at. */

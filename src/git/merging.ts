@@ -1,11 +1,12 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { asideRef, keepIndex } from './aside.ts';
+import { keepIndex } from './aside.ts';
 import { listFiles } from './diffs.ts';
-import { git, gitEntries, gitFailure, tryGitAsAuthor } from './git.ts';
+import { asideRef, git, gitEntries, gitFailure, tryGitAsAuthor } from './git.ts';
+import { clearGitLocks } from './locks.ts';
 import { stage } from './staging.ts';
 import { contentHash, readStatus } from './status.ts';
-import { clearGitLocks, isMerging, readNotes, updateNotes, type Worktree } from './worktrees.ts';
+import { isMerging, readNotes, updateNotes, type Worktree } from './worktrees.ts';
 
 // Spelled out, so that the user's merge settings change nothing.
 const MERGE = [
@@ -46,14 +47,14 @@ export async function undoKilledMerge(worktree: Worktree): Promise<void> {
   const { folder, branch } = worktree;
   if (!readNotes(folder).merging) return;
   const ref = asideRef(`${basename(branch)}.merge`);
-  clearGitLocks(folder, [`refs/heads/${branch}`, ref]);
+  await clearGitLocks(folder, [`refs/heads/${branch}`, ref]);
   if (await stage(worktree, await readStatus(folder))) await keepIndex(worktree, ref, 'a merge that was killed');
   await git(folder, ['reset', '--hard', '--quiet']);
   updateNotes(folder, { merging: undefined });
 }
 
 async function noted<Result>({ folder, branch }: Worktree, work: () => Promise<Result>): Promise<Result> {
-  clearGitLocks(folder, [`refs/heads/${branch}`]);
+  await clearGitLocks(folder, [`refs/heads/${branch}`]);
   updateNotes(folder, { merging: true });
   try {
     return await work();

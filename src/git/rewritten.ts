@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
-import { asideRef } from './aside.ts';
-import { git, isAncestor, looseCommit, mergeBaseOf } from './git.ts';
+import { asideRef, git, isAncestor, looseCommit, mergeBaseOf } from './git.ts';
 import type { Worktree } from './worktrees.ts';
 
 // History that others have rewritten, by a squash, a rebase or a forced push.

@@ -3,10 +3,11 @@ import { lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Desk } from './aside.ts';
 import { git, gitFailure, isAncestor, looseCommit, resolveCommit, tryGitAsAuthor } from './git.ts';
+import { clearGitLocks } from './locks.ts';
 import { beginMerge } from './merging.ts';
 import { stage } from './staging.ts';
 import { NO_COMMIT, readStatus, type Status, sortChanges } from './status.ts';
-import { clearGitLocks, gitFile, isMerging, isRebasing } from './worktrees.ts';
+import { gitFile, isMerging, isRebasing } from './worktrees.ts';
 
 export interface Saved {
   head: string;
@@ -17,7 +18,7 @@ export interface Saved {
 /** Commits what the agent left and brings it onto the branch, from wherever the agent left HEAD. */
 export async function saveWork(desk: Desk, message: string, conflicted: string[]): Promise<Saved> {
   const { folder, branch, since, asideRef } = desk;
-  clearGitLocks(folder, [`refs/heads/${branch}`, asideRef, `${asideRef}-before`]);
+  await clearGitLocks(folder, [`refs/heads/${branch}`, asideRef, `${asideRef}-before`]);
   const status = await readStatus(folder);
   const suspects = [...conflicted, ...status.changes.filter(({ kind }) => kind === 'unmerged').map(({ path }) => path)];
   const unresolved = [...new Set(suspects)].filter((path) => hasMarkers(join(folder, path)));

@@ -1,10 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { findCheckout, gitFolderOf, isInside, type Place, WORKTREE_NOTES } from '../store/locate.ts';
+import { gitFolderOf, isInside, type Place, WORKTREE_NOTES } from '../store/locate.ts';
 import { Blocked } from '../system/errors.ts';
 import { readIfPresent, readOwnJson, writeDurably } from '../system/files.ts';
-import { withLock } from '../system/lock.ts';
 import { git, resolveCommit, tryGit } from './git.ts';
+import { clearRefLocks } from './locks.ts';
+import { keepLeftBehind } from './reflog.ts';
+import { withGitLock } from './turns.ts';
 
 export interface Worktree {
   folder: string;
@@ -43,7 +45,7 @@ export async function ensureWorktree(place: Place, folder: string, branch: strin
       throw new Blocked(`${folder} is in the way: it is not a worktree of this board.`, 'Move it elsewhere.');
     }
     if (await reclaim(place, folder)) return;
-    if (branch) rmSync(join(place.commonDir, `refs/heads/${branch}.lock`), { force: true });
+    if (branch) await clearRefLocks(place.commonDir, [`refs/heads/${branch}`]);
     const exists = branch && (await resolveCommit(place.root, `refs/heads/${branch}`));
     if (!exists && !(await resolveCommit(place.root, from))) {
       throw new Blocked(
@@ -52,7 +54,7 @@ export async function ensureWorktree(place: Place, folder: string, branch: strin
       );
     }
     const fresh = branch ? ['-b', branch, folder, from] : ['--detach', folder, from];
-    writeFileSync(unfinishedMark(place), folder);
+    writeDurably(unfinishedMark(place), folder);
     try {
       await git(place.root, ['worktree', 'add', ...(exists ? [folder, branch] : fresh)]);
       writeNotes(folder, {});
@@ -70,18 +72,16 @@ export async function isWorktree(place: Place, folder: string): Promise<boolean>
   return gitDir !== null && isInside(place.commonDir, gitDir) && existsSync(notesFile(folder));
 }
 
-/** The caller has made sure that it holds no unsaved work. */
-export function removeWorktree(place: Place, folder: string): Promise<unknown> {
-  return takeTurn(place, () => tryGit(place.root, ['worktree', 'remove', '--force', folder]));
-}
-
-/** For a worktree, and refs, where nobody else is at work: a git that was killed leaves its locks behind. */
-export function clearGitLocks(folder: string, refs: string[] = []): void {
-  const gitDir = gitFile(folder, '');
-  const commonDir = findCheckout(folder)?.commonDir ?? gitDir;
-  const own = readdirSync(gitDir).filter((name) => name.endsWith('.lock'));
-  const locks = [...own.map((name) => join(gitDir, name)), ...refs.map((ref) => join(commonDir, `${ref}.lock`))];
-  for (const lock of locks.filter(existsSync)) rmSync(lock, { force: true });
+/** The caller has made sure that it holds no unsaved work. Also finishes a removal that was killed. */
+export function removeWorktree(place: Place, folder: string): Promise<void> {
+  return takeTurn(place, async () => {
+    // `git worktree lock` is how a person asks to keep one.
+    if (!(await isWorktree(place, folder)) || existsSync(gitFile(folder, 'locked'))) return;
+    // Not `git worktree remove`: what a kill leaves of that looks like a worktree in which someone has deleted files.
+    writeDurably(unfinishedMark(place), folder);
+    rmSync(notesFile(folder));
+    removeUnfinished(place);
+  });
 }
 
 export function isMerging(folder: string): boolean {
@@ -123,12 +123,13 @@ async function reclaim(place: Place, folder: string): Promise<boolean> {
       await git(place.root, ['worktree', 'move', record.folder, folder]);
       return true;
     }
+    await keepLeftBehind(place.root, record.gitDir);
     rmSync(record.gitDir, { recursive: true });
   }
   return false;
 }
 
-/** Only a folder that we marked is removed: it was empty before, and no agent has seen it. */
+/** Only a folder that we marked is removed: no agent has seen it yet, or all that it holds is saved. */
 function removeUnfinished(place: Place): void {
   const folder = readIfPresent(unfinishedMark(place))?.toString();
   const records = folder ? recordsNamedLike(place, folder) : [];
@@ -137,7 +138,8 @@ function removeUnfinished(place: Place): void {
   if (isOurs && !records.some(({ isComplete }) => isComplete)) {
     // By hand, since git cannot remove what it was killed in the middle of making.
     rmSync(folder, { recursive: true, force: true });
-    for (const record of records) if (!existsSync(record.folder)) rmSync(record.gitDir, { recursive: true });
+    for (const record of records)
+      if (!existsSync(join(record.folder, '.git'))) rmSync(record.gitDir, { recursive: true });
   }
   rmSync(unfinishedMark(place), { force: true });
 }
@@ -148,7 +150,9 @@ function recordsNamedLike(place: Place, folder: string): { gitDir: string; folde
     const gitDir = join(home, name);
     const recorded = dirname(resolve(gitDir, readIfPresent(join(gitDir, 'gitdir'))?.toString().trim() ?? ''));
     const isComplete = existsSync(join(gitDir, WORKTREE_NOTES));
-    return basename(recorded) === basename(folder) ? [{ gitDir, folder: recorded, isComplete }] : [];
+    // One that git had only begun names no folder yet. Its own name is the folder's, with a number where that is taken.
+    const isNamed = recorded === home ? name.startsWith(basename(folder)) : basename(recorded) === basename(folder);
+    return isNamed ? [{ gitDir, folder: recorded, isComplete }] : [];
   });
 }
 
@@ -158,7 +162,7 @@ function unfinishedMark(place: Place): string {
 
 /** Two `git worktree` commands at once race on git's own files. */
 function takeTurn<Result>(place: Place, work: () => Promise<Result>): Promise<Result> {
-  return withLock(join(place.commonDir, 'constellation', 'worktrees.lock'), TURN_PATIENCE_MS, () => {
+  return withGitLock(place, join(place.commonDir, 'constellation', 'worktrees.lock'), TURN_PATIENCE_MS, () => {
     removeUnfinished(place);
     return work();
   });

@@ -21,7 +21,7 @@ export function endMarkedProcesses(mark: string): void {
   }
 }
 
-function markedProcesses(mark: string): number[] {
+export function markedProcesses(mark: string): number[] {
   if (process.platform === 'win32') return [];
   if (process.platform === 'linux')
     return readdirSync('/proc')

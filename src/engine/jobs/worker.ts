@@ -3,6 +3,7 @@ import { checkOut, type Rig } from '../../checks/checkout.ts';
 import type { Assignment, Evidence } from '../../checks/evidence.ts';
 import { measure } from '../../checks/measure.ts';
 import { noteSetupOutput } from '../../git/outfitting.ts';
+import { withGitLock } from '../../git/turns.ts';
 import { updateNotes } from '../../git/worktrees.ts';
 import type { Place } from '../../store/locate.ts';
 import { KnownError } from '../../system/errors.ts';
@@ -38,9 +39,11 @@ export function measureInTurn(rig: Rig, assignment: Assignment, fresh = false): 
   const turns = Array.from({ length: rig.settings.test.concurrency }, (_, index) =>
     join(rig.place.stateDir, `checks-${index}.lock`),
   );
-  return withLock(rig.lock, Number.POSITIVE_INFINITY, () =>
-    withLock(turns, Number.POSITIVE_INFINITY, () => measure(rig, assignment, fresh)),
-  );
+  return withCheckout(rig, () => withLock(turns, Number.POSITIVE_INFINITY, () => measure(rig, assignment, fresh)));
+}
+
+function withCheckout<Result>({ place, lock }: Rig, work: () => Promise<Result>): Promise<Result> {
+  return withGitLock(place, lock, Number.POSITIVE_INFINITY, work);
 }
 
 function run({ job }: Request): Promise<Results[keyof Results]> {
@@ -51,6 +54,6 @@ async function setUp({ rig, folder, line, key, base }: Job & { kind: 'setup' }):
   const result = await noteSetupOutput(folder, () => runShell(line, folder, rig.settings.test.timeoutSeconds));
   if (result.exitCode === 0) updateNotes(folder, { setupKey: key });
   if (result.exitCode === 0 || !base) return result;
-  const failedOnBase = await withLock(rig.lock, Number.POSITIVE_INFINITY, () => checkOut(rig, { commit: base }));
+  const failedOnBase = await withCheckout(rig, () => checkOut(rig, { commit: base }));
   return { ...result, worksOnBase: !failedOnBase };
 }

@@ -3,11 +3,13 @@ import type { Item, Run, Task } from '../../core/schema.ts';
 import type { Event, MergeConflict } from '../../core/transition.ts';
 import { displayName } from '../../core/vocabulary.ts';
 import { writes } from '../../core/workflows.ts';
-import { asideRef, type Desk, setAside } from '../../git/aside.ts';
-import { git, isAncestor } from '../../git/git.ts';
+import { type Desk, setAside } from '../../git/aside.ts';
+import { asideRef, git, isAncestor } from '../../git/git.ts';
 import { keepInHistory, merge } from '../../git/merging.ts';
+import { keepLeftBehind } from '../../git/reflog.ts';
 import { bridge } from '../../git/rewritten.ts';
 import { saveWork } from '../../git/saving.ts';
+import { gitFile } from '../../git/worktrees.ts';
 import { defused } from '../../render/escape.ts';
 import { redactText } from '../../secrets/copied.ts';
 import { readStoredVerdict } from '../../store/records.ts';
@@ -26,13 +28,9 @@ export async function collect(context: Context, task: Task, item: Item): Promise
   const run = runs.find(({ agent }) => writes(agent)) ?? runs[0];
   const desk = run && (await deskOf(context, task, run));
   if (!run || !desk) return event;
-  if (writes(run.agent)) return { ...event, ...(await commitWork(context, task, run, desk)) };
-  if (await setAside(desk)) {
-    context.progress(
-      `The worktree changed while ${displayName(run.agent)} only read it. The changes were set aside in ${desk.asideRef}.`,
-    );
-  }
-  return { ...event, head: run.commit };
+  const saved = await (writes(run.agent) ? commitWork(context, task, run, desk) : undoChanges(context, run, desk));
+  await keepLeftBehind(context.place.root, gitFile(desk.folder, ''));
+  return { ...event, ...saved };
 }
 
 /** An agent cannot know that a person has closed its run. What it wrote since is committed, unless another has begun. */
@@ -93,6 +91,15 @@ async function deskOf(context: Context, task: Task, run: Run): Promise<Desk | nu
   const owner = ownerOf(task, run);
   if (!owner.branch) return null;
   return { ...(await openWorktree(context, task, owner)), since: run.commit, asideRef: asideRef(run.id) };
+}
+
+async function undoChanges({ progress }: Context, run: Run, desk: Desk): Promise<{ head: string }> {
+  if (await setAside(desk)) {
+    progress(
+      `The worktree changed while ${displayName(run.agent)} only read it. The changes were set aside in ${desk.asideRef}.`,
+    );
+  }
+  return { head: run.commit };
 }
 
 async function commitWork(

@@ -1,8 +1,10 @@
 import type { Item, Task } from '../../core/schema.ts';
 import { isAncestor, tryGit } from '../../git/git.ts';
 import { leftOutPaths } from '../../git/outfitting.ts';
+import { keepLeftBehind } from '../../git/reflog.ts';
 import { readStatus, sortChanges } from '../../git/status.ts';
-import { isWorktree, removeWorktree } from '../../git/worktrees.ts';
+import { takeOver } from '../../git/turns.ts';
+import { gitFile, isWorktree, removeWorktree } from '../../git/worktrees.ts';
 import { acquire } from '../../system/lock.ts';
 import { type Context, rigFor, worktreeOf } from '../context.ts';
 import { WORKER_GRACE_MS } from '../jobs/requests.ts';
@@ -13,6 +15,11 @@ export async function tidyTask(context: Context, task: Task): Promise<void> {
   for (const subtask of task.subtasks) await tidySubtask(context, task, subtask);
   await removeIfSaved(context, task);
   await removeChecksFolder(context, task);
+}
+
+/** For subtasks whose merge was recorded by a call that did not live to clear up after it. */
+export async function tidyMerged(context: Context, task: Task): Promise<void> {
+  for (const subtask of task.subtasks) if (subtask.state === 'done') await tidySubtask(context, task, subtask);
 }
 
 /** Removes a subtask's worktree and, only if the task's branch holds all of its commits, its branch. */
@@ -27,7 +34,7 @@ export async function removeChecksFolder(context: Context, task: Task): Promise<
   const { folder, lock } = rigFor(context, task);
   const release = await acquire([lock], Date.now() + WORKER_GRACE_MS);
   try {
-    if (release && (await isWorktree(context.place, folder))) await removeWorktree(context.place, folder);
+    if (release) await takeOver(context.place, lock, () => removeWorktree(context.place, folder));
   } finally {
     release?.();
   }
@@ -35,10 +42,14 @@ export async function removeChecksFolder(context: Context, task: Task): Promise<
 
 async function removeIfSaved({ place, settings, progress }: Context, item: Item): Promise<boolean> {
   const folder = worktreeOf(place, item);
-  if (!(await isWorktree(place, folder))) return true;
-  const { branch, changes } = await readStatus(folder, true);
-  const isSaved = branch !== null && sortChanges(folder, changes, leftOutPaths(settings)).work.length === 0;
-  if (isSaved) await removeWorktree(place, folder);
-  else progress(`${folder} holds unsaved work, and was kept.`);
-  return isSaved;
+  if (await isWorktree(place, folder)) {
+    const { branch, changes } = await readStatus(folder, true);
+    if (branch === null || sortChanges(folder, changes, leftOutPaths(settings)).work.length > 0) {
+      progress(`${folder} holds unsaved work, and was kept.`);
+      return false;
+    }
+    await keepLeftBehind(place.root, gitFile(folder, ''));
+  }
+  await removeWorktree(place, folder);
+  return true;
 }
