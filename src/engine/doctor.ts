@@ -8,6 +8,8 @@ import { baseTip, detectBase } from '../git/base.ts';
 import { git } from '../git/git.ts';
 import { findGitHubRemote } from '../git/remote.ts';
 import { ghProblem } from '../github/pull-request.ts';
+import { HARNESS_NAMES, HARNESSES, type HarnessName } from '../install/harnesses.ts';
+import { survey } from '../install/survey.ts';
 import { readRole } from '../render/roles.ts';
 import { chooseRunner } from '../runners/choose.ts';
 import { gitFolderOf, type Place } from '../store/locate.ts';
@@ -31,9 +33,10 @@ const OLDEST_GIT = [2, 30] as const;
 /** Looks at everything that a task will need, and changes nothing. */
 export async function diagnose(place: Place): Promise<Diagnosis[]> {
   const diagnoses: Diagnosis[] = [];
-  const examine = async (name: string, look: () => Finding | Promise<Finding>): Promise<void> => {
+  const examine = async (name: string, look: () => Finding | null | Promise<Finding>): Promise<void> => {
     try {
-      diagnoses.push({ name, ...(await look()) });
+      const finding = await look();
+      if (finding) diagnoses.push({ name, ...finding });
     } catch (error) {
       diagnoses.push({
         name,
@@ -62,6 +65,9 @@ export async function diagnose(place: Place): Promise<Diagnosis[]> {
   });
   await examine('roles', () => ok(AGENTS.map((agent) => `${agent} (${readRole(place.root, agent).model})`).join(', ')));
   await examine('gh', () => gitHub(place));
+  for (const name of HARNESS_NAMES) await examine(name, () => harness(place, name));
+  if (!diagnoses.some(({ name }) => name in HARNESSES))
+    await examine('harnesses', () => ok('none is connected; `constellation install mcp hooks skills` does that'));
   return diagnoses;
 }
 
@@ -124,4 +130,14 @@ async function gitHub({ root }: Place): Promise<Finding> {
   return problem
     ? { status: 'error', detail: problem.error, hint: problem.hint }
     : ok(`can open pull requests in ${remote.repository}`);
+}
+
+function harness(place: Place, name: HarnessName): Finding | null {
+  const { installed, outdated, next } = survey(place, name);
+  if (installed.length === 0) return null;
+  const shown = installed.map((target) => (outdated.includes(target) ? `${target} (out of date or edited)` : target));
+  const detail = `installed: ${shown.join(', ')}`;
+  const update = outdated.length > 0 ? [`Run \`constellation install ${outdated.join(' ')} --harness ${name}\`.`] : [];
+  const hint = [...update, ...next].join(' ');
+  return hint ? { status: 'warning', detail, hint } : ok(detail);
 }

@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { chooseRunner } from '../runners/choose.ts';
-import type { Place } from '../store/locate.ts';
 import { readSettings } from '../store/settings.ts';
 import { InputError } from '../system/errors.ts';
-import { type Change, readOwnedFile, removeOwnedFile, writeOwnedFile } from './owned-file.ts';
+import type { Change, Draft } from './editing/draft.ts';
+import { readOwnedFile, removeOwnedFile, writeOwnedFile } from './editing/owned-file.ts';
 import { packageSource } from './package-source.ts';
 import { renderWorkflow, STATE_KEY, secretsFor, WORKFLOW_FILE } from './workflow.ts';
 
-export interface Installed extends Change {
+interface Installed extends Change {
   /** What is left for a person to do. */
   next: string[];
 }
@@ -30,11 +30,12 @@ const optionsSchema = z.object({
     .optional(),
 });
 
-type Options = z.infer<typeof optionsSchema>;
+export type CiOptions = z.infer<typeof optionsSchema>;
 
 /** Options that are left out stay as the last install had them. */
-export function installCi(place: Place, given: Options & { force?: boolean }): Installed {
-  const { data: options, error } = optionsSchema.safeParse({ ...earlierOptions(place), ...given });
+export function installCi(draft: Draft, given: CiOptions): Installed {
+  const { place } = draft;
+  const { data: options, error } = optionsSchema.safeParse({ ...earlierOptions(draft), ...given });
   if (!options) {
     const faults = error.issues.map(({ path, message }) => `--${String(path[0])}: ${message}.`);
     throw new InputError(faults.join(' '), 'See `constellation install --help`.');
@@ -51,16 +52,18 @@ export function installCi(place: Place, given: Options & { force?: boolean }): I
     'Turn on "Allow GitHub Actions to create and approve pull requests" under Settings, Actions, General.',
     `Commit ${WORKFLOW_FILE} and constellation.json to the default branch, then label an issue "${label}".`,
   ];
-  return { ...writeOwnedFile(place.root, WORKFLOW_FILE, content, given.force), next };
+  writeOwnedFile(draft, WORKFLOW_FILE, content);
+  return { ...draft.changeOf(WORKFLOW_FILE), next };
 }
 
-export function uninstallCi(place: Place, { force }: { force?: boolean }): Change {
-  return removeOwnedFile(place.root, WORKFLOW_FILE, force);
+export function uninstallCi(draft: Draft): Change {
+  removeOwnedFile(draft, WORKFLOW_FILE);
+  return draft.changeOf(WORKFLOW_FILE);
 }
 
-function earlierOptions({ root }: Place): Options {
+function earlierOptions(draft: Draft): CiOptions {
   try {
-    return optionsSchema.parse(JSON.parse(OPTIONS_LINE.exec(readOwnedFile(root, WORKFLOW_FILE) ?? '')?.[1] ?? '{}'));
+    return optionsSchema.parse(JSON.parse(OPTIONS_LINE.exec(readOwnedFile(draft, WORKFLOW_FILE) ?? '')?.[1] ?? '{}'));
   } catch {
     // The line was edited, which is reported when the file is to be written.
     return {};

@@ -1,8 +1,17 @@
-import { installCi, uninstallCi } from './ci.ts';
+import type { Draft } from './editing/draft.ts';
+import type { HarnessName } from './harnesses.ts';
+import { hooksPart } from './hooks.ts';
+import { mcpPart } from './mcp.ts';
+import type { Choices, Part } from './part.ts';
+import { skillsPart } from './skills.ts';
 
-/** What `install` can write, and how `uninstall` takes it back. */
-export const TARGETS = {
-  ci: { install: installCi, uninstall: uninstallCi },
+export const TARGET_NAMES = ['mcp', 'hooks', 'skills'] as const;
+
+export type Target = (typeof TARGET_NAMES)[number];
+
+/** What `install` can put into a harness's settings. */
+export const TARGETS: Record<Target, (draft: Draft, harness: HarnessName, choices: Choices) => Part> = {
+  mcp: mcpPart,
+  hooks: hooksPart,
+  skills: skillsPart,
 };
-
-export const TARGET_NAMES = Object.keys(TARGETS) as (keyof typeof TARGETS)[];

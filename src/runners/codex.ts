@@ -88,7 +88,7 @@ function usersMcpServers(): string[] {
   return [...config.matchAll(/^\s*\[mcp_servers\.["']?([\w-]+)["']?\]/gm)].flatMap(([, name]) => name ?? []);
 }
 
-function codexHome(): string {
+export function codexHome(): string {
   return process.env.CODEX_HOME ?? join(homedir(), '.codex');
 }
 

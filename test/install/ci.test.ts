@@ -76,7 +76,7 @@ test('bad options are named, and write nothing', async () => {
   const project = await makeProject({ init: false });
   for (const [args, cause] of [
     [['install', 'ci'], 'needs a place to install'],
-    [['install', 'cd'], 'Use one of: ci'],
+    [['install', 'cd'], 'Use one of: mcp, hooks, skills, ci'],
     [[...INSTALL, '--runner', 'nobody'], 'no runner named'],
     [[...INSTALL, '--runner', 'a; b'], '--runner: expected'],
     [[...INSTALL, '--label', 'two\nlines'], '--label: expected'],

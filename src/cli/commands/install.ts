@@ -1,9 +1,18 @@
-import { TARGET_NAMES, TARGETS } from '../../install/targets.ts';
-import { oneOf } from '../arguments.ts';
+import { type CiOptions, installCi } from '../../install/ci.ts';
+import { checkedIdentity, type Identity } from '../../install/command.ts';
+import { editCheckout } from '../../install/editing/draft.ts';
+import { install } from '../../install/installing.ts';
 import type { Answer, Call } from '../call.ts';
+import { chosenHarnesses, chosenTargets, type InstallOptions, outcomeText, withSteps } from '../installing.ts';
 
-export async function run({ place, args, options }: Call<{ force?: boolean }>): Promise<Answer> {
-  const installed = TARGETS[oneOf(TARGET_NAMES, 'something to install', args[0])].install(place, options);
-  const steps = installed.next.map((step, index) => `${index + 1}. ${step}`);
-  return { data: installed, text: () => [`${installed.file}: ${installed.change}`, '', ...steps].join('\n') };
+export async function run({ place, args, options }: Call<InstallOptions & Identity & CiOptions>): Promise<Answer> {
+  const targets = chosenTargets('install', args, options);
+  return editCheckout(place, options.force ?? false, (draft) => {
+    if (targets === 'ci') {
+      const data = installCi(draft, options);
+      return { data, text: () => withSteps(`${data.file}: ${data.change}`, data.next) };
+    }
+    const data = install(draft, targets, chosenHarnesses(options), checkedIdentity(options));
+    return { data, text: () => outcomeText(place.root, data) };
+  });
 }

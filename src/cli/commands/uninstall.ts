@@ -1,8 +1,17 @@
-import { TARGET_NAMES, TARGETS } from '../../install/targets.ts';
-import { oneOf } from '../arguments.ts';
+import { uninstallCi } from '../../install/ci.ts';
+import { editCheckout } from '../../install/editing/draft.ts';
+import { uninstall } from '../../install/installing.ts';
 import type { Answer, Call } from '../call.ts';
+import { chosenHarnesses, chosenTargets, type InstallOptions, outcomeText } from '../installing.ts';
 
-export async function run({ place, args, options }: Call<{ force?: boolean }>): Promise<Answer> {
-  const removed = TARGETS[oneOf(TARGET_NAMES, 'something to uninstall', args[0])].uninstall(place, options);
-  return { data: removed, text: () => `${removed.file}: ${removed.change}` };
+export async function run({ place, args, options }: Call<InstallOptions>): Promise<Answer> {
+  const targets = chosenTargets('uninstall', args, options);
+  return editCheckout(place, options.force ?? false, (draft) => {
+    if (targets === 'ci') {
+      const data = uninstallCi(draft);
+      return { data, text: () => `${data.file}: ${data.change}` };
+    }
+    const data = uninstall(draft, targets, chosenHarnesses(options));
+    return { data, text: () => outcomeText(place.root, data) };
+  });
 }

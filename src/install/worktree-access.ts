@@ -1,0 +1,41 @@
+import { isAbsolute, relative, sep } from 'node:path';
+import type { Draft } from './editing/draft.ts';
+import { type Entry, obstacleTo } from './editing/entries.ts';
+import { readDocument } from './editing/settings-file.ts';
+import { HARNESSES, type HarnessName } from './harnesses.ts';
+import { type Piece, settingsEdit } from './part.ts';
+
+/** The setting that lets a harness work in the folder `wanted`, in place of the one that it was `given` before. */
+export function folderAccess(
+  draft: Draft,
+  harness: HarnessName,
+  wanted: string | undefined,
+  given: string | undefined,
+): { pieces: Piece[]; notes?: string[] } {
+  const { folders, title } = HARNESSES[harness];
+  if (!folders) return { pieces: [], notes: [`Allow ${title} to edit files in ${wanted} when it asks.`] };
+  const { file, path, rule } = folders;
+  const entriesFor = (folder: string | undefined): Entry[] => {
+    if (!folder) return [];
+    const owns = (found: unknown): boolean => found === (rule ?? folder);
+    return [
+      rule ? { kind: 'key', path: [...path, folder], value: rule, owns } : { kind: 'item', path, value: folder, owns },
+    ];
+  };
+  const edit = {
+    ...settingsEdit(draft, file, entriesFor(wanted)),
+    outdated: given === wanted ? [] : entriesFor(given),
+  };
+  // One word for every case, as in `"permission": "ask"`, is the user's decision.
+  const obstacle = rule && edit.entries[0] && obstacleTo(readDocument(draft, edit.file), edit.entries[0]);
+  if (obstacle) return { pieces: [], notes: [`No rule for ${wanted} was added to ${edit.file}, where ${obstacle}.`] };
+  return { pieces: [edit] };
+}
+
+/** From the checkout where the folder lies beside it, so that it holds on other machines. */
+export function spelledFolder(harness: HarnessName, root: string, worktrees: string): string {
+  const fromRoot = relative(root, worktrees).replaceAll(sep, '/');
+  const absolute = worktrees.replaceAll(sep, '/');
+  const folder = isAbsolute(fromRoot) || fromRoot.startsWith('../../') ? absolute : fromRoot;
+  return HARNESSES[harness].folders?.spell?.(folder, absolute) ?? folder;
+}
