@@ -8,6 +8,7 @@ import { readTask } from '../store/read.ts';
 import { updateTask } from '../store/write.ts';
 import { Blocked } from '../system/errors.ts';
 import { type Action, boardIsBusy, dispatchAll, restingAction } from './action.ts';
+import { postOutcome } from './channel-posts.ts';
 import { type Context, pipelineCommand } from './context.ts';
 import { StillRunning, Withdrawn } from './jobs/requests.ts';
 import { announce } from './steps/dispatching.ts';
@@ -29,6 +30,7 @@ export function advance(context: Context, id: string, options: AdvanceOptions = 
       const known = new Set(task.runs.map((run) => run.id));
       const due = (): Step | null => nextStep(task, context.settings.limits, options.mostRuns);
       for (let step = due(); step; step = due()) task = await take(context, task, step);
+      await postOutcome(context, task);
       return restingAction(context, task) ?? (await runsOut(context, task, known, options));
     });
     return action ?? boardIsBusy(context, id);

@@ -58,19 +58,6 @@ export function readChannel(db: Database, { channel: given, after, before, limit
   return { channel, messages: backwards ? page.reverse() : page, more };
 }
 
-export function hasChannel(db: Database, channel: string): boolean {
-  return db.get('SELECT 1 FROM channels WHERE name = :channel', { channel }) !== undefined;
-}
-
-/** The newest ones, oldest first. */
-export function decisionsBefore(db: Database, channel: string, before: number, most: number): Message[] {
-  return selectMessages(
-    db,
-    `FROM messages WHERE channel = :channel AND kind = 'decision' AND id < :before ORDER BY id DESC LIMIT :most`,
-    { channel, before, most },
-  ).reverse();
-}
-
 /** Posting makes the channel, and joins it. */
 export function notePost(db: Database, me: Member, channel: string, message: number): void {
   db.run(
@@ -82,7 +69,7 @@ export function notePost(db: Database, me: Member, channel: string, message: num
 
 function requireChannel(db: Database, given: string): string {
   const channel = channelName(given);
-  if (hasChannel(db, channel)) return channel;
+  if (db.get('SELECT 1 FROM channels WHERE name = :channel', { channel })) return channel;
   const known = listChannels(db).channels.map(({ name }) => name);
   throw new InputError(
     `There is no channel "${channel}".`,

@@ -28,7 +28,7 @@ CREATE INDEX messages_by_channel ON messages (channel) WHERE channel IS NOT NULL
 CREATE INDEX decisions ON messages (channel, kind) WHERE kind = 'decision';
 CREATE INDEX replies ON messages (reply_to) WHERE reply_to IS NOT NULL;
 CREATE UNIQUE INDEX posted_once ON messages (once) WHERE once IS NOT NULL;
-CREATE TABLE bundles (id INTEGER PRIMARY KEY, content TEXT NOT NULL);
+CREATE TABLE bundles (id INTEGER PRIMARY KEY, files TEXT NOT NULL);
 
 CREATE VIRTUAL TABLE words USING fts5(
   text, content = messages, content_rowid = id, columnsize = 0, tokenize = 'porter unicode61 remove_diacritics 2'
@@ -42,6 +42,7 @@ CREATE TABLE inbox (
   member INTEGER, message INTEGER, why TEXT NOT NULL, session TEXT, surfaced INTEGER NOT NULL DEFAULT 0,
   PRIMARY KEY (member, message)
 ) WITHOUT ROWID;
+CREATE INDEX unsurfaced ON inbox (member, message) WHERE surfaced = 0;
 -- Mentions of names that nobody has yet.
 CREATE TABLE unclaimed (name TEXT, message INTEGER, PRIMARY KEY (name, message)) WITHOUT ROWID;
 

@@ -1,0 +1,38 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { relative, resolve, sep } from 'node:path';
+import { clip } from '../core/phrases.ts';
+import { findCheckout, isInside, type Place } from '../store/locate.ts';
+import { InputError } from '../system/errors.ts';
+import { readTextFile } from '../system/text-input.ts';
+import { requireWithin } from './limits.ts';
+import { type SharedFile, SMALLER_BUNDLE } from './store/bundles.ts';
+import { taskSheet } from './task-sheet.ts';
+
+const LARGEST_FILE_BYTES = 250 * 1024;
+const TEXT_FILES = 'Name text files of this checkout, one by one.';
+
+/** Reads what `share_context` names, from the checkout in which the agent works. */
+export async function attach(place: Place, paths: string[], task?: string): Promise<SharedFile[]> {
+  const root = realpathSync(findCheckout(process.cwd())?.root ?? place.root);
+  const files = task ? [await taskSheet(place, task)] : [];
+  let size = 0;
+  for (const file of new Set(paths.map((path) => requireOwnFile(root, path)))) {
+    const content = statSync(file).size === 0 ? '' : readTextFile(file, 'file', LARGEST_FILE_BYTES, TEXT_FILES);
+    size += content.length;
+    requireWithin('bundle', size, SMALLER_BUNDLE);
+    files.push({ path: relative(root, file).replaceAll(sep, '/'), content });
+  }
+  return files;
+}
+
+/** Links are followed first, so that none leads out. */
+function requireOwnFile(root: string, path: string): string {
+  const refuse = (cause: string): InputError => new InputError(`The file ${clip(path, 200)} ${cause}.`, TEXT_FILES);
+  const exists = existsSync(path);
+  const file = exists ? realpathSync.native(path) : resolve(path);
+  if (!isInside(root, file)) throw refuse('is outside the repository');
+  if (/(^|[\\/])\.git($|[\\/])/i.test(relative(root, file))) throw refuse("is one of git's own");
+  if (!exists) throw refuse('does not exist');
+  if (!statSync(file).isFile()) throw refuse('is a folder, or no ordinary file');
+  return file;
+}

@@ -1,0 +1,23 @@
+import type { Place } from '../store/locate.ts';
+import type { Link } from './operations.ts';
+
+export interface Destination {
+  /** From `--server`. */
+  server?: string;
+  /** Asked only where it is needed, since a server can be used from outside any repository. */
+  place(): Place;
+  /** How long to wait for a busy store or a silent server. */
+  patienceMs?: number;
+}
+
+export function serverUrl(server?: string): string | undefined {
+  return (server ?? process.env.CONSTELLATION_SERVER) || undefined;
+}
+
+/** To the server that is named, or else to the repository's own workspace. */
+export async function connect(destination: Destination): Promise<Link> {
+  const url = serverUrl(destination.server);
+  if (url) return (await import('./remote.ts')).remoteLink(url, destination);
+  const [{ linkTo }, { repositoryWorkspace }] = [await import('./operations.ts'), await import('./store/workspace.ts')];
+  return linkTo(await repositoryWorkspace(destination.place(), destination.patienceMs));
+}

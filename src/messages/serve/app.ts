@@ -1,0 +1,68 @@
+import { createMcpHandler, type McpServer } from '@modelcontextprotocol/server';
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { Blocked, errorHint, errorMessage, InputError } from '../../system/errors.ts';
+import { bearerToken, guard } from '../../system/http-guard.ts';
+import { mcpServer } from '../mcp/server.ts';
+import { type Link, linkTo } from '../operations.ts';
+import { answerCall, requireKind } from './calls.ts';
+import type { Hub } from './hub.ts';
+import { findGrant, type Grant } from './tokens.ts';
+
+type App = Hono<{ Variables: { caller: Grant } }>;
+
+const LARGEST_REQUEST_MB = 2;
+
+/** MCP's HTTP transport at /mcp, and plain JSON for our own commands at /call. Neither reaches the board or a file. */
+export function messageApp(hub: Hub, hosts: string[]): App {
+  const app: App = new Hono();
+  const linkFor = async ({ workspace }: Grant): Promise<Link> => linkTo(await hub.open(workspace));
+  const mcp = createMcpHandler(async ({ authInfo }) => {
+    const grant = authInfo?.extra?.grant as Grant;
+    return toolsFor(grant, await linkFor(grant));
+  });
+  app.use(
+    guard({
+      hosts,
+      identify: (request) => findGrant(hub.folder, bearerToken(request)),
+      hint: 'Send one from `constellation token issue` as a Bearer token; our own commands read CONSTELLATION_TOKEN.',
+    }),
+    bodyLimit({
+      maxSize: LARGEST_REQUEST_MB * 2 ** 20,
+      onError: () => {
+        throw new InputError(`The request is over the limit of ${LARGEST_REQUEST_MB} MB.`, 'Send less.');
+      },
+    }),
+  );
+  app.all('/mcp', ({ req, var: { caller: grant } }) => {
+    requireKind(grant, 'agent');
+    return mcp.fetch(req.raw, { authInfo: { token: '', clientId: grant.name, scopes: [], extra: { grant } } });
+  });
+  app.post('/call', async (context) => {
+    const {
+      req,
+      var: { caller: grant },
+    } = context;
+    const body = await req.json().catch(() => null);
+    return context.json({ result: await answerCall(await linkFor(grant), grant, body ?? {}, req.raw.signal) });
+  });
+  app.notFound((context) => context.json({ error: 'There is nothing at this path.', hint: 'MCP is at /mcp.' }, 404));
+  app.onError((error, context) => {
+    const status = error instanceof InputError ? 400 : error instanceof Blocked ? 403 : 500;
+    return context.json({ error: errorMessage(error), hint: errorHint(error) }, status);
+  });
+  return app;
+}
+
+function toolsFor(grant: Grant, link: Link): McpServer {
+  return mcpServer({
+    link,
+    identify: ({ session }) => ({ ...grant, session }),
+    attach: () => {
+      throw new InputError(
+        'This server reads no files or tasks, since yours are on another machine.',
+        'Connect through `constellation mcp --server URL`, which reads them where you work, or put the text in the summary.',
+      );
+    },
+  });
+}
