@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
+import { bundlePage } from '../src/web/bundling.ts';
 
 // Node starts CommonJS sooner than ES modules, but esbuild splits only the latter into chunks.
 // So the bundle is split first, and each chunk is then turned into CommonJS for scripts/launcher.ts to load.
@@ -21,7 +22,7 @@ const { outputFiles } = await build({
   splitting: true,
   write: false,
   mainFields: ['module', 'main'],
-  external: ['@ast-grep/*', 'libsql'],
+  external: ['@ast-grep/*', 'libsql', 'esbuild'],
 });
 
 rmSync(dist, { recursive: true, force: true });
@@ -38,6 +39,9 @@ for (const { path, text } of outputFiles) {
   });
   writeFileSync(path, `"use strict";${ownUrl}${code}`);
 }
+
+mkdirSync(join(dist, 'page'));
+for (const [name, content] of await bundlePage()) writeFileSync(join(dist, 'page', name), content);
 
 const entry = outputFiles.map(({ path }) => basename(path)).find((name) => name.startsWith('entry-'));
 const bin = join(dist, 'board.cjs');

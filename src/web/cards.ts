@@ -1,0 +1,86 @@
+import { basename } from 'node:path';
+import { groupBy } from '../core/groups.ts';
+import type { Criterion, Task } from '../core/schema.ts';
+import { STATES, type State } from '../core/vocabulary.ts';
+import type { Place } from '../store/locate.ts';
+import { matcher } from '../views/filter.ts';
+import { type Activity, activitiesOf, type Request, requestOf } from '../views/overview.ts';
+import { first, type Page, type Part, pageOf, served } from './serving.ts';
+
+export interface Card extends Pick<Task, 'id' | 'title' | 'state' | 'priority' | 'updatedAt'> {
+  request: Pick<Request, 'kind' | 'reason'> | null;
+  running: Part<Pick<Activity, 'agent' | 'retry' | 'startedAt'>>;
+  criteria: Part<Criterion['status']>;
+  proved: number;
+}
+
+export interface BoardView {
+  project: string;
+  /** Of the whole board; everything else is of the tasks that match the search. */
+  total: number;
+  matching: number;
+  running: number;
+  needsYou: Part<Card>;
+  columns: (Part<Card> & { state: State })[];
+}
+
+export const GROUPS = ['needs-you', ...STATES] as const;
+export type Group = (typeof GROUPS)[number];
+
+const FIRST_REQUESTS = 6;
+const FIRST_CARDS = 8;
+const PAGE_SIZE = 50;
+const MOST_STATUSES = 8;
+const LONGEST_TEXT = 300;
+
+export function boardView(place: Place, tasks: Task[], search: string): Promise<BoardView> {
+  const matching = tasks.filter(matcher({ search }));
+  const byState = groupBy(matching, ({ state }) => [state]);
+  const view: BoardView = {
+    project: basename(place.root),
+    total: tasks.length,
+    matching: matching.length,
+    running: matching.filter((task) => activitiesOf(task).length > 0).length,
+    needsYou: asCards(first(needingPerson(matching), FIRST_REQUESTS)),
+    columns: STATES.map((state) => ({ state, ...asCards(first(byState.get(state) ?? [], FIRST_CARDS)) })),
+  };
+  return served(place, view, LONGEST_TEXT);
+}
+
+export function groupView(
+  place: Place,
+  tasks: Task[],
+  group: Group,
+  search: string,
+  page: number,
+): Promise<Page<Card>> {
+  const members = group === 'needs-you' ? needingPerson(tasks) : tasks.filter(({ state }) => state === group);
+  return served(place, asCards(pageOf(members.filter(matcher({ search })), PAGE_SIZE, page)), LONGEST_TEXT);
+}
+
+export function cardOf(task: Task): Card {
+  const { id, title, state, priority, updatedAt } = task;
+  const request = requestOf(task);
+  const statuses = task.criteria.map(({ status }) => status);
+  const running = activitiesOf(task).map(({ agent, retry, startedAt }) => ({ agent, retry, startedAt }));
+  return {
+    id,
+    title,
+    state,
+    priority,
+    updatedAt,
+    request: request && { kind: request.kind, reason: request.reason },
+    running: first(running, 1),
+    criteria: first(statuses, MOST_STATUSES),
+    proved: statuses.filter((status) => status === 'proved').length,
+  };
+}
+
+/** Stops first, since work stands still on them. */
+function needingPerson(tasks: Task[]): Task[] {
+  return tasks.filter(matcher({ needsPerson: true })).sort((a, b) => Number(!a.stop) - Number(!b.stop));
+}
+
+function asCards<List extends Part<Task>>(list: List): Omit<List, 'entries'> & Part<Card> {
+  return { ...list, entries: list.entries.map(cardOf) };
+}

@@ -1,0 +1,41 @@
+import { type Agent, displayName, type State } from '../../core/vocabulary.ts';
+
+/** The class that gives an element its colour. */
+export type Tone = 'neutral' | 'accent' | 'good' | 'warn' | 'bad' | 'info';
+
+export const STATE_LOOKS: Record<State, { label: string; tone: Tone }> = {
+  todo: { label: 'To do', tone: 'neutral' },
+  planned: { label: 'Planned', tone: 'info' },
+  validating: { label: 'Validating', tone: 'info' },
+  developing: { label: 'Developing', tone: 'accent' },
+  review: { label: 'Review', tone: 'accent' },
+  test: { label: 'Test', tone: 'accent' },
+  'human-test': { label: 'Human test', tone: 'warn' },
+  done: { label: 'Done', tone: 'good' },
+  cancelled: { label: 'Cancelled', tone: 'neutral' },
+};
+
+export const STATUS_TONES = {
+  pending: 'neutral',
+  proved: 'good',
+  passed: 'info',
+  failed: 'bad',
+  untested: 'warn',
+} as const;
+
+export function workerName(agent: Agent | 'board'): string {
+  return agent === 'board' ? 'The board' : displayName(agent);
+}
+
+export function number(count: number): string {
+  return count.toLocaleString('en');
+}
+
+export function duration(seconds: number): string {
+  if (seconds < 60) return `${Math.round(seconds)}s`;
+  return seconds < 3600 ? `${Math.round(seconds / 60)}m` : `${(seconds / 3600).toFixed(1)}h`;
+}
+
+export function dollars(amount: number): string {
+  return `$${amount.toFixed(2)}`;
+}
