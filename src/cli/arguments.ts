@@ -1,12 +1,12 @@
 import { InvalidArgumentError } from 'commander';
 import { type ParsedId, parseId } from '../core/ids.ts';
 import { LONGEST_TEXT, LONGEST_TITLE } from '../core/vocabulary.ts';
-import { InputError } from '../system/errors.ts';
+import { InputError, UnknownWord } from '../system/errors.ts';
 
 /** One of the given words, in any letter case. */
 export function oneOf<Word extends string>(words: readonly Word[], what: string, given = ''): Word {
   const word = words.find((known) => known.toLowerCase() === given.trim().toLowerCase());
-  if (!word) throw new InputError(`"${given}" is not ${what}.`, `Use one of: ${words.join(', ')}.`);
+  if (!word) throw new UnknownWord(`"${given}" is not ${what}.`, `Use one of: ${words.join(', ')}.`, given, words);
   return word;
 }
 
@@ -33,6 +33,11 @@ export function titleText(value: string): string {
 
 export function appended(value: string, earlier: string[] = []): string[] {
   return [...earlier, someText(value)];
+}
+
+/** For an option that may be repeated, or given a list with commas. */
+export function listed(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(',')];
 }
 
 export function wholeNumber(value: string): number {

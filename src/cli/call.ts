@@ -1,4 +1,5 @@
 import type { Place } from '../store/locate.ts';
+import type { Block } from './terminal/blocks.ts';
 
 /** What a command is given. */
 export interface Call<Options = unknown> {
@@ -8,10 +9,12 @@ export interface Call<Options = unknown> {
   options: Options;
 }
 
-/** What a command gives back. Without `text` it is always printed as JSON, and without `data` not at all. */
+/** What a command gives back. Without `text` or `view` it is always printed as JSON, and without `data` not at all. */
 export interface Answer {
   data?: unknown;
   text?: () => string;
+  /** In place of `text`, for what is fitted to the screen and coloured. */
+  view?: () => Block[] | Promise<Block[]>;
   exitCode?: number;
 }
 

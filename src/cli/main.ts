@@ -1,10 +1,11 @@
 import { CommanderError } from 'commander';
 import { printable } from '../render/escape.ts';
 import { locate, type Place } from '../store/locate.ts';
-import { Blocked, errorCode, errorMessage, InputError, KnownError } from '../system/errors.ts';
+import { Blocked, errorCode, errorMessage, InputError, KnownError, UnknownWord } from '../system/errors.ts';
 import type { Answer, Call } from './call.ts';
 import { print, tell } from './output.ts';
 import { ACTION_COMMANDS, buildProgram } from './program.ts';
+import { render } from './terminal/layout.ts';
 
 const SYSTEM_HINTS: Record<string, string> = {
   ENOSPC: 'The disk is full. Free some space, then run the same command again; nothing confirmed is lost.',
@@ -16,31 +17,39 @@ const SYSTEM_HINTS: Record<string, string> = {
 /** The one place that prints a result or an error, and sets the exit code. */
 export async function main(argv: string[]): Promise<void> {
   let json = argv.includes('--json');
+  let board = process.env.CONSTELLATION_BOARD;
+  let place: Place | undefined;
+  const findPlace = (): Place => {
+    place ??= locate(process.cwd(), board);
+    return place;
+  };
   const program = buildProgram(async (load, command) => {
     const options = command.optsWithGlobals();
+    board = options.board ?? board;
     json = Boolean(options.json) || ACTION_COMMANDS.includes(command.name());
-    let place: Place | undefined;
     const call: Call<never> = {
       get place(): Place {
-        place ??= locate(process.cwd(), options.board ?? process.env.CONSTELLATION_BOARD);
-        return place;
+        return findPlace();
       },
       args: command.args,
       options: options as never,
     };
-    show(await (await load()).run(call), json);
+    await show(await (await load()).run(call), json);
   });
   try {
     await program.parseAsync(argv);
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
     if (error instanceof CommanderError && error.code === 'commander.help') {
-      tell(program.helpInformation());
+      tell(program.helpInformation().trimEnd());
       process.exitCode = 2;
       return;
     }
     const command = program.commands.find((known) => known.name() === program.args[0])?.name();
-    const { message, hint, exitCode } = explain(error, command);
+    const { message: cause, hint, exitCode } = explain(error, command);
+    const message =
+      cause +
+      (error instanceof UnknownWord ? await (await import('./suggesting.ts')).suggestion(error, findPlace) : '');
     const printsAction = ACTION_COMMANDS.includes(command ?? '');
     const action = printsAction && error instanceof Blocked ? 'blocked' : undefined;
     if (json || printsAction) print(JSON.stringify({ action, error: message, hint }));
@@ -49,16 +58,18 @@ export async function main(argv: string[]): Promise<void> {
   }
 }
 
-function show({ data, text, exitCode }: Answer, json: boolean): void {
-  if (data !== undefined) print(json || !text ? JSON.stringify(data) : printable(text()));
+async function show({ data, text, view, exitCode }: Answer, json: boolean): Promise<void> {
   process.exitCode = exitCode;
+  if (data === undefined) return;
+  if (view && !json) print(await render(await view()));
+  else print(text && !json ? printable(text()) : JSON.stringify(data));
 }
 
 function explain(error: unknown, command: string | undefined): KnownError {
   if (error instanceof KnownError) return error;
   if (error instanceof CommanderError) {
     return new InputError(
-      error.message.replace(/^error: /, '').replace('\n', ' '),
+      error.message.replace(/^error: /, '').replace(/\n\((.*)\)$/, '. $1'),
       `See \`constellation ${command ? `${command} ` : ''}--help\`.`,
     );
   }

@@ -1,47 +1,54 @@
 import { writeSync } from 'node:fs';
 import { printable } from '../render/escape.ts';
 import { errorCode } from '../system/errors.ts';
+import { layOut } from './terminal/layout.ts';
+import { PLAIN } from './terminal/screen.ts';
 
-/** Writes straight to the descriptor: setting up `process.stdout` costs a quick command a tenth of its time. */
-export function print(text: string): void {
-  const bytes = Buffer.from(`${text}\n`);
-  let written = 0;
-  try {
-    while (written < bytes.length) written += writeSync(1, bytes, written);
-  } catch (error) {
-    // A reader that has left, such as `head`, is no error.
-    if (errorCode(error) === 'EPIPE') return;
-    if (errorCode(error) !== 'EAGAIN') throw error;
-    // A slow reader: the stream keeps the process alive until it has drained.
-    process.stdout.on('error', () => {}).write(bytes.subarray(written));
-  }
+/** Descriptors whose reader was slow. All that follows goes through their stream, to keep its order. */
+const draining = new Map<number, NodeJS.WriteStream>();
+
+/** False once the reader has left, as `head` does, which is no error. */
+export function print(text: string): boolean {
+  return writeLine(1, text);
 }
 
 export function tell(message: string): void {
-  console.error(printable(message));
+  writeLine(2, printable(message));
 }
 
 /** Columns as wide as their widest cell; the last is left ragged. */
 export function table(rows: string[][]): string {
-  const widths = rows.reduce<number[]>(
-    (widest, row) => row.map((cell, index) => Math.max(cell.length, widest[index] ?? 0)),
-    [],
-  );
-  return rows
-    .map((row) =>
-      row
-        .map((cell, index) => (index < row.length - 1 ? cell.padEnd(widths[index] ?? 0) : cell))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
+  return layOut({ rows }, PLAIN).join('\n');
 }
 
 export function duration(seconds: number): string {
-  if (seconds < 60) return `${Math.round(seconds)}s`;
-  return seconds < 3600 ? `${Math.round(seconds / 60)}m` : `${(seconds / 3600).toFixed(1)}h`;
+  if (seconds < 59.5) return `${Math.max(0, Math.round(seconds))}s`;
+  if (seconds < 3570) return `${Math.round(seconds / 60)}m`;
+  return seconds < 100 * 3600 ? `${(seconds / 3600).toFixed(1)}h` : `${Math.round(seconds / 86_400)}d`;
+}
+
+export function elapsed(since: string | number): string {
+  return duration((Date.now() - new Date(since).getTime()) / 1000);
 }
 
 export function dollars(amount: number): string {
   return `$${amount.toFixed(2)}`;
+}
+
+/** Writes straight to the descriptor: setting up `process.stdout` costs a quick command a tenth of its time. */
+function writeLine(descriptor: 1 | 2, text: string): boolean {
+  const bytes = Buffer.from(`${text}\n`);
+  let written = 0;
+  try {
+    while (!draining.has(descriptor) && written < bytes.length) written += writeSync(descriptor, bytes, written);
+  } catch (error) {
+    if (errorCode(error) === 'EPIPE' || errorCode(error) === 'ECONNRESET') return false;
+    if (errorCode(error) !== 'EAGAIN') throw error;
+    // The stream keeps the process alive until it has drained.
+    const stream = descriptor === 1 ? process.stdout : process.stderr;
+    stream.on('error', () => draining.delete(descriptor));
+    draining.set(descriptor, stream);
+  }
+  draining.get(descriptor)?.write(bytes.subarray(written));
+  return true;
 }

@@ -8,13 +8,19 @@ import { declareMessageCommands } from './declarations/messages.ts';
 import { declarePipelineCommands } from './declarations/pipeline.ts';
 import { declareViews } from './declarations/views.ts';
 import { declareWeb } from './declarations/web.ts';
+import { withHelp } from './help.ts';
 
 /** These always print JSON. */
 export const ACTION_COMMANDS = ['pipeline', 'mission', 'auto-process', 'next-subtask', 'complete-subtask', 'resume'];
 
+const FIRST_STEPS = `
+Start with \`init\`, then \`create --title ...\`, then \`pipeline ID --exec\`.
+\`constellation COMMAND --help\` gives a command's arguments and options.`;
+
 const ACTIONS_HELP = `
 Prints one JSON action:
-  spawn, retry    give "prompt" to a fresh agent, save its report to "reportFile", run "next"
+  spawn, retry    give "prompt" to a fresh agent, save its report to
+                  "reportFile", then run "next"
   spawn-parallel  the same for each of "dispatches", at once
   wait            run "next" if there is one; otherwise other runs are out
   all-done        the pull request is in "pr"
@@ -22,14 +28,20 @@ Prints one JSON action:
   stop            exit 4: a person must decide
   parse-error     exit 5: send "prompt" to the same agent, then run "next"`;
 
+const COMPLETION_HELP = `
+Add the line for your shell to its start-up file:
+  bash  eval "$(constellation completion bash)"
+  zsh   source <(constellation completion zsh)     (after compinit)
+  fish  constellation completion fish | source`;
+
 export function buildProgram(run: (load: Load, command: Command) => Promise<void>): Command {
-  const program = new Command('constellation')
+  const program = withHelp(new Command('constellation'))
     .description('Takes a feature from idea to pull request with five agents, and proves the work itself.')
     .enablePositionalOptions()
     .exitOverride()
-    .configureOutput({ writeErr: () => {} })
-    .version(manifest.version)
-    .addHelpText('after', '\nStart with `init`, then `create --title ...`, then `pipeline ID --exec`.');
+    .version(manifest.version, '-V, --version', 'print the version')
+    .helpOption('-h, --help', 'print this help')
+    .addHelpText('after', FIRST_STEPS);
   withCommonOptions(program);
 
   const command = (usage: string, summary: string, load: Load, more = ''): Command => {
@@ -41,15 +53,27 @@ export function buildProgram(run: (load: Load, command: Command) => Promise<void
     }
     return declared.action(() => run(load, declared));
   };
+  program.commandsGroup('Keep the board:');
   declareBoardCommands(command);
+  program.commandsGroup('Look at it:');
   declareViews(command);
   declareWeb(command);
+  program.commandsGroup('Drive the agents:');
   declarePipelineCommands(command);
+  program.commandsGroup('Decide, as a person:');
   declareDecisions(command);
+  program.commandsGroup('Pass messages:');
   declareMessageCommands(command);
+  program.commandsGroup('Connect other tools:');
   declareInstallation(command);
+  command(
+    'completion <shell>',
+    'Print the completion script for bash, zsh or fish',
+    () => import('./commands/completion.ts'),
+  ).addHelpText('after', COMPLETION_HELP);
+  command('candidates [words...]', '', async () => (await import('./completion/candidates.ts')).completer(program));
   command('work <id>', '', () => import('./commands/work.ts'));
-  return program;
+  return program.helpCommand('help [command]', 'Explain a command');
 }
 
 function withCommonOptions(command: Command): Command {

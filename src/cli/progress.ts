@@ -2,7 +2,7 @@ import { createLogUpdate } from 'log-update';
 import type { Dispatch } from '../engine/action.ts';
 import type { Watcher } from '../engine/headless/shift.ts';
 import { printable } from '../render/escape.ts';
-import { dollars, duration, table } from './output.ts';
+import { dollars, elapsed, table } from './output.ts';
 
 export interface Progress extends Watcher {
   note(message: string): void;
@@ -31,6 +31,8 @@ const STAGES: Record<Dispatch['agent'], string> = {
 
 /** On a terminal, a live line for each running agent below what has happened. In a log, plain lines only. */
 export function showProgress(stream: NodeJS.WriteStream): Progress {
+  // The work goes on when the reader of its progress has left.
+  stream.on('error', () => {});
   const lines = new Map<string, Line>();
   const live = stream.isTTY && process.env.TERM !== 'dumb' ? createLogUpdate(stream, { showCursor: true }) : undefined;
   const draw = (): void => (lines.size > 0 ? live?.(table([...lines.values()].map(cells))) : live?.clear());
@@ -69,8 +71,4 @@ function label({ task, agent, model }: Dispatch): string {
 
 function cells({ dispatch: { task, agent, model }, since, spentUsd }: Line): string[] {
   return [`▸ ${task}`, STAGES[agent], agent, model, elapsed(since), spentUsd > 0 ? `${dollars(spentUsd)} so far` : ''];
-}
-
-function elapsed(since: number): string {
-  return duration((Date.now() - since) / 1000);
 }

@@ -1,4 +1,4 @@
-import { InputError } from '../system/errors.ts';
+import { UnknownId } from '../system/errors.ts';
 
 export interface ParsedId {
   task: string;
@@ -16,9 +16,10 @@ export function isBoardId(text: string): boolean {
 export function parseId(text: string): ParsedId {
   const match = ID.exec(text.trim());
   if (!match) {
-    throw new InputError(
+    throw new UnknownId(
       `"${text}" is not a task id.`,
       'Ids look like TASK-001 or 1; `constellation list` shows them.',
+      text,
     );
   }
   const task = taskId(Number(match[1]));

@@ -1,4 +1,4 @@
-import { InputError } from '../system/errors.ts';
+import { UnknownId } from '../system/errors.ts';
 import { criterionId, subtaskId } from './ids.ts';
 import type { Board, Criterion, Item, Run, Subtask, Task } from './schema.ts';
 import { PRIORITIES, type Priority, type WorkflowName } from './vocabulary.ts';
@@ -50,19 +50,23 @@ export function findTask(board: Board, id: string): Task {
   return task;
 }
 
-export function missingTask(id: string): InputError {
-  return new InputError(`There is no task ${id} on this board.`, '`constellation list` shows the tasks.');
+export function missingTask(id: string): UnknownId {
+  return new UnknownId(`There is no task ${id} on this board.`, '`constellation list` shows the tasks.', id);
 }
 
 export function findItem(task: Task, id: string): Item {
   const item = id === task.id ? task : task.subtasks.find((subtask) => subtask.id === id);
   if (!item)
-    throw new InputError(`There is no subtask ${id}.`, `\`constellation show ${task.id}\` lists its subtasks.`);
+    throw new UnknownId(`There is no subtask ${id}.`, `\`constellation show ${task.id}\` lists its subtasks.`, id);
   return item;
 }
 
 export function isSubtask(item: Item): item is Subtask {
   return 'files' in item;
+}
+
+export function criteriaOf(task: Task, item: Item): Criterion[] {
+  return isSubtask(item) ? task.criteria.filter(({ id }) => item.criteria.includes(id)) : task.criteria;
 }
 
 export function isUnfinished(item: Item): boolean {

@@ -1,4 +1,4 @@
-import { InputError } from '../system/errors.ts';
+import { UnknownWord } from '../system/errors.ts';
 import { claudeRunner } from './claude.ts';
 import { codexRunner } from './codex.ts';
 import { commandRunner } from './command.ts';
@@ -19,9 +19,16 @@ export function chooseRunner(name: string, settings: Record<string, RunnerSettin
   const builtIn = BUILT_IN.get(name);
   if (builtIn) return builtIn(own);
   if (own.command) return commandRunner(name, own);
-  const custom = [...configured].filter(([, { command }]) => command).map(([key]) => key);
-  throw new InputError(
+  const names = runnerNames(settings);
+  throw new UnknownWord(
     `There is no runner named "${name}".`,
-    `Use one of ${[...new Set([...BUILT_IN.keys(), ...custom])].join(', ')}, or set runners.${name}.command in constellation.json.`,
+    `Use one of ${names.join(', ')}, or set runners.${name}.command in constellation.json.`,
+    name,
+    names,
   );
+}
+
+export function runnerNames(settings: Record<string, RunnerSettings> = {}): string[] {
+  const custom = Object.keys(settings).filter((name) => settings[name]?.command);
+  return [...new Set([...BUILT_IN.keys(), ...custom])];
 }

@@ -14,6 +14,25 @@ export class InputError extends KnownError {
   override readonly exitCode: number = 2;
 }
 
+/** A word that may be a slip for one of the `known` ones. */
+export class UnknownWord extends InputError {
+  readonly given: string;
+  readonly known: readonly string[];
+
+  constructor(message: string, hint: string, given: string, known: readonly string[]) {
+    super(message, hint);
+    this.given = given;
+    this.known = known;
+  }
+}
+
+/** The same for an id, where the board holds the known ones. */
+export class UnknownId extends UnknownWord {
+  constructor(message: string, hint: string, given: string) {
+    super(message, hint, given, []);
+  }
+}
+
 /** A guard or the environment refused. Nothing is lost, and the same call works once the cause is gone. */
 export class Blocked extends KnownError {
   override readonly exitCode: number = 3;

@@ -1,4 +1,4 @@
-import type { Task } from '../core/schema.ts';
+import type { Criterion, Task } from '../core/schema.ts';
 import { isUnfinished, openRuns } from '../core/task.ts';
 import { type Agent, type Duty, type Model, STATES, type State } from '../core/vocabulary.ts';
 
@@ -21,7 +21,12 @@ export interface Request {
   /** The other answer, where there are two. */
   otherwise?: string;
   since: string;
+  /** What an acceptance can rest on. */
+  proof?: Proof;
 }
+
+/** How many criteria have each status. */
+export type Proof = Partial<Record<Criterion['status'], number>>;
 
 /** An agent's open run, or a duty of the board's own. */
 export interface Activity {
@@ -44,26 +49,29 @@ export interface Idle {
   command: string;
 }
 
-/** One pass, which reads nothing but `state` of a finished task. */
-export function overview(tasks: Iterable<Task>): Overview {
+/** One pass. Tasks that are not `isActive` are only counted, so they may be given in `dormant`, by their states. */
+export function overview(tasks: Task[], dormant: State[] = []): Overview {
   const counts = Object.fromEntries(STATES.map((state) => [state, 0])) as Overview['counts'];
   const requests: Record<Request['kind'], Request[]> = { stop: [], acceptance: [] };
   const running: Activity[] = [];
   const idle: Idle[] = [];
-  let total = 0;
+  for (const state of dormant) counts[state]++;
   for (const task of tasks) {
-    total++;
     counts[task.state]++;
-    if (!isUnfinished(task)) continue;
+    if (!isActive(task.state, Boolean(task.stop))) continue;
     const request = requestOf(task);
     if (request) requests[request.kind].push(request);
-    if (task.state === 'todo') continue;
     const activities = activitiesOf(task);
     running.push(...activities);
     if (!request && activities.length === 0)
       idle.push({ task: task.id, title: task.title, state: task.state, command: driveCommand(task) });
   }
-  return { total, counts, needsPerson: [...requests.stop, ...requests.acceptance], running, idle };
+  const needsPerson = [...requests.stop, ...requests.acceptance];
+  return { total: tasks.length + dormant.length, counts, needsPerson, running, idle };
+}
+
+export function isActive(state: State, stopped: boolean): boolean {
+  return state === 'todo' ? stopped : state !== 'done' && state !== 'cancelled';
 }
 
 /** What the task wants of a person, if anything. */
@@ -78,11 +86,18 @@ export function requestOf(task: Task): Request | null {
     task: id,
     title,
     kind: 'acceptance',
-    reason: `Try ${task.pr?.url ?? task.branch ?? 'it'}, then accept or reject it.`,
+    reason: `Try ${task.pr?.draft ? 'the draft ' : ''}${task.pr?.url ?? task.branch ?? 'it'}, then accept or reject it.`,
     command: `constellation move ${id} done`,
     otherwise: `constellation reject ${id} --note 'what is wrong'`,
     since,
+    proof: proofOf(task.criteria),
   };
+}
+
+export function proofOf(criteria: Criterion[]): Proof {
+  const proof: Proof = {};
+  for (const { status } of criteria) proof[status] = (proof[status] ?? 0) + 1;
+  return proof;
 }
 
 export function activitiesOf(task: Task): Activity[] {

@@ -1,30 +1,65 @@
 import type { Task } from '../../core/schema.ts';
-import { byUrgency } from '../../core/task.ts';
-import { STATES } from '../../core/vocabulary.ts';
+import { byUrgency, isUnfinished } from '../../core/task.ts';
+import { PRIORITIES, STATES, WORKFLOW_NAMES } from '../../core/vocabulary.ts';
 import { prerequisiteIds } from '../../core/waiting.ts';
-import { oneLine } from '../../render/escape.ts';
+import type { BoardLines } from '../../store/lines.ts';
 import type { Place } from '../../store/locate.ts';
-import { readBoard } from '../../store/read.ts';
+import { openBoard } from '../../store/read.ts';
+import { type Filter, matcher } from '../../views/filter.ts';
 import { oneOf } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
-import { table, tell } from '../output.ts';
+import { tell } from '../output.ts';
+import { priorityMark, stateMark } from '../screens/marks.ts';
+import { type Cell, line, toned } from '../terminal/blocks.ts';
 
-export async function run({
-  place,
-  options,
-}: Call<{ state?: string; ready?: boolean; limit?: number }>): Promise<Answer> {
-  const state = options.state === undefined ? undefined : oneOf(STATES, 'a state', options.state);
-  const { tasks } = await readBoard(place);
-  const found = (options.ready ? await readyTasks(place, tasks) : tasks)
-    .filter((task) => !state || task.state === state)
-    .slice(0, options.limit);
-  const row = (task: Task): string[] => [
-    task.id,
-    task.state + (task.stop ? ' (stopped)' : ''),
-    task.priority,
-    oneLine(task.title),
+interface Options {
+  state?: string[];
+  priority?: string[];
+  workflow?: string[];
+  needsYou?: boolean;
+  search?: string;
+  ready?: boolean;
+  limit?: number;
+}
+
+export async function run({ place, options }: Call<Options>): Promise<Answer> {
+  const filter: Filter = {
+    states: options.state?.map((state) => oneOf(STATES, 'a state', state)),
+    priorities: options.priority?.map((priority) => oneOf(PRIORITIES, 'a priority', priority)),
+    workflows: options.workflow?.map((workflow) => oneOf(WORKFLOW_NAMES, 'a workflow', workflow)),
+    needsPerson: options.needsYou,
+    search: options.search,
+  };
+  const board = await openBoard(place);
+  const found = options.ready
+    ? (await readyTasks(place, board.tasks)).filter(matcher(filter)).slice(0, options.limit)
+    : firstMatches(board, filter, options.limit);
+  const nothing = (): string => (board.lines.length === 0 ? 'No tasks.' : 'No task matches.');
+  return { data: found, view: () => [found.length > 0 ? { rows: found.map(row), clips: true } : line(nothing())] };
+}
+
+/** Parses no task that is in another state, or beyond the limit. */
+function firstMatches(board: BoardLines, filter: Filter, limit?: number): Task[] {
+  const matches = matcher(filter);
+  if (!filter.states && limit === undefined) return board.tasks.filter(matches);
+  const found: Task[] = [];
+  for (const entry of board.lines) {
+    if (found.length === limit) break;
+    if (filter.states && !filter.states.includes(entry.state)) continue;
+    const task = board.parse(entry);
+    if (matches(task)) found.push(task);
+  }
+  return found;
+}
+
+function row(task: Task): Cell[] {
+  const { id, state, priority, title, stop } = task;
+  return [
+    id,
+    stateMark(state),
+    priorityMark(priority),
+    stop && isUnfinished(task) ? [toned('bad', '(stopped) '), title] : title,
   ];
-  return { data: found, text: () => table(found.map(row)) || 'No tasks.' };
 }
 
 async function readyTasks(place: Place, tasks: Task[]): Promise<Task[]> {

@@ -1,12 +1,25 @@
 import { findItem } from '../../core/task.ts';
 import { readTask } from '../../store/read.ts';
+import { DOCUMENTS, type DocumentKind } from '../../views/documents.ts';
 import type { Answer, Call } from '../call.ts';
 import { resolveId } from '../naming.ts';
-import { itemData, itemText } from '../task-view.ts';
+import { taskScreen } from '../screens/task.ts';
+import { itemData } from '../task-view.ts';
 
-export async function run({ place, args }: Call): Promise<Answer> {
-  const id = await resolveId(place, args[0]);
+export async function run({
+  place,
+  args,
+  options,
+}: Call<Partial<Record<DocumentKind, string | true>>>): Promise<Answer> {
+  const [given, runName] = (args[0] ?? '').split(/\.(?=r\d+$)/i);
+  const id = await resolveId(place, given);
   const task = await readTask(place, id.task);
   const item = findItem(task, id.item);
-  return { data: itemData(task, item), text: () => itemText(task, item) };
+  const kind = DOCUMENTS.find((each) => options[each] !== undefined);
+  if (kind) {
+    const name = options[kind] === true ? runName : options[kind];
+    return (await import('../run-view.ts')).documentAnswer(place, task, item, kind, name);
+  }
+  if (runName) return (await import('../run-view.ts')).runAnswer(place, task, item, runName);
+  return { data: itemData(task, item), view: () => taskScreen(place, task, item) };
 }

@@ -1,0 +1,62 @@
+import { shortRunId } from '../../core/ids.ts';
+import { clip, plural } from '../../core/phrases.ts';
+import type { Turn } from '../../views/history.ts';
+import type { Totals } from '../../views/statistics.ts';
+import { dollars, duration, elapsed } from '../output.ts';
+import { type Block, type Cell, type Span, toned } from '../terminal/blocks.ts';
+
+const PASSING = /^(READY|CLEAR|COMPLETE|APPROVED|PASS)\b/;
+
+/** A line for each run and, above a retry, why the work came back. `owner` is the item that they are listed for. */
+export function runsBlock(turns: Turn[], owner: string): Block {
+  const rows = turns.flatMap((turn): Cell[][] => {
+    const { run, task, agent, model, escalatedFrom, retry, reason, seconds, startedAt, tokens, costUsd } = turn;
+    const row = [
+      toned('quiet', shortRunId(run)),
+      task === owner ? '' : task,
+      agent,
+      escalatedFrom ? toned('attention', `${model} ↑`) : toned('quiet', model),
+      verdictMark(turn),
+      seconds === null ? elapsed(startedAt) : duration(seconds),
+      toned('quiet', tokens === null ? '' : `${tokenCount(tokens)} tok`),
+      costUsd === null ? '' : dollars(costUsd),
+      '',
+    ];
+    return reason ? [['', [toned('attention', `retry ${retry}: `), toned('quiet', clip(reason, 200))]], row] : [row];
+  });
+  return { rows, indent: 2, figuresFrom: 5 };
+}
+
+export function findingsBlock(turns: Turn[]): Block {
+  const rows = turns.flatMap(({ run, findings }) =>
+    findings.map(({ severity, where, text }) => [
+      toned('quiet', shortRunId(run)),
+      toned(severity === 'warning' ? 'attention' : 'bad', severity),
+      [toned('quiet', where && `${where}  `), text],
+    ]),
+  );
+  return { rows, indent: 2 };
+}
+
+export function totalsText({ runs, retries, seconds, tokens, costUsd }: Totals): string {
+  return [
+    plural(runs, 'run'),
+    retries > 0 && plural(retries, 'retry', 'retries'),
+    duration(seconds),
+    tokens > 0 && `${tokenCount(tokens)} tokens`,
+    costUsd > 0 && dollars(costUsd),
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export function tokenCount(tokens: number): string {
+  if (tokens < 1000) return String(tokens);
+  if (tokens < 9950) return `${(tokens / 1000).toFixed(1)}k`;
+  return tokens < 999_500 ? `${Math.round(tokens / 1000)}k` : `${(tokens / 1e6).toFixed(1)}M`;
+}
+
+function verdictMark({ verdict, voided, seconds }: Turn): Span {
+  if (verdict === null) return seconds === null ? toned('active', 'running') : toned('quiet', 'closed');
+  return voided ? toned('quiet', 'voided') : toned(PASSING.test(verdict) ? 'good' : 'bad', verdict);
+}

@@ -1,0 +1,55 @@
+import { printable } from '../../render/escape.ts';
+import type { Block, Cell, Span } from './blocks.ts';
+import { cut, widthOfAll, wrap } from './fitting.ts';
+import { currentScreen, PLAIN, paint, type Screen } from './screen.ts';
+import { isNarrow, learnWideCharacters } from './width.ts';
+
+const GUTTER = 2;
+/** On a screen too narrow to give a last cell this much, the row runs over. */
+const LEAST_ROOM = 16;
+
+export async function render(blocks: Block[], screen = currentScreen()): Promise<string> {
+  const measured = (row: Cell[]): Cell[] => (screen.columns === PLAIN.columns ? row.slice(0, -1) : row);
+  const isWide = (cell: Cell): boolean => spansOf(cell).some(({ text }) => !isNarrow(text));
+  if (blocks.some(({ rows }) => rows.some((row) => measured(row).some(isWide)))) await learnWideCharacters();
+  return blocks.flatMap((block) => layOut(block, screen)).join('\n');
+}
+
+export function layOut({ rows, indent = 0, clips, figuresFrom }: Block, screen: Screen): string[] {
+  const painted = (spans: Span[]): string => spans.reduce((all, { text, tone }) => all + paint(tone, text, screen), '');
+  const widths = columnWidths(rows);
+  return rows.flatMap((row) => {
+    let start = ' '.repeat(indent);
+    let used = indent;
+    for (let column = 0; column < row.length - 1; column++) {
+      const width = widths[column];
+      if (!width) continue;
+      const spans = spansOf(row[column]);
+      const padding = ' '.repeat(width - widthOfAll(spans));
+      const isFigure = figuresFrom !== undefined && column >= figuresFrom;
+      start += `${isFigure ? padding + painted(spans) : painted(spans) + padding}${' '.repeat(GUTTER)}`;
+      used += width + GUTTER;
+    }
+    const last = spansOf(row.at(-1));
+    const room = Math.max(LEAST_ROOM, screen.columns - used);
+    return (clips ? [cut(last, room)] : wrap(last, room)).map((spans, index) =>
+      ((index === 0 ? start : ' '.repeat(used)) + painted(spans)).trimEnd(),
+    );
+  });
+}
+
+function columnWidths(rows: Cell[][]): number[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (let column = 0; column < row.length - 1; column++)
+      widths[column] = Math.max(widths[column] ?? 0, widthOfAll(spansOf(row[column])));
+  }
+  return widths;
+}
+
+/** Every text passes through here, and comes out as one line with no escape sequence. */
+function spansOf(cell: Cell = ''): Span[] {
+  if (Array.isArray(cell)) return cell.flatMap(spansOf);
+  const { text, tone }: Span = typeof cell === 'string' ? { text: cell, tone: 'plain' } : cell;
+  return [{ text: isNarrow(text) ? text : printable(text).replaceAll('\t', '  ').replaceAll('\n', ' '), tone }];
+}
