@@ -7,6 +7,7 @@ import { redactText } from '../../secrets/copied.ts';
 import { readBoard, readTask } from '../../store/read.ts';
 import { errorHint, errorMessage } from '../../system/errors.ts';
 import { take } from '../advance.ts';
+import { postOutcome } from '../channel-posts.ts';
 import { type Context, commandLine, pipelineCommand } from '../context.ts';
 import { StillRunning } from '../jobs/requests.ts';
 import { withTaskLock } from '../task-lock.ts';
@@ -60,6 +61,7 @@ async function measure(context: Context, id: string): Promise<void> {
         const step = nextStep(task, context.settings.limits);
         if (!step) return;
         task = await take(context, task, step);
+        await postOutcome(context, task);
       }
     } catch (error) {
       if (!(error instanceof StillRunning)) throw error;
