@@ -1,9 +1,10 @@
-import { HARNESS_NAMES, HARNESSES, type HarnessName } from '../install/harnesses.ts';
 import type { Outcome } from '../install/installing.ts';
+import { LAYOUTS } from '../install/layouts.ts';
 import { TARGET_NAMES, type Target } from '../install/targets.ts';
+import { HARNESSES, type Harness } from '../messages/harness.ts';
 import { InputError } from '../system/errors.ts';
 import { oneOf } from './arguments.ts';
-import { table } from './output.ts';
+import { table } from './terminal/layout.ts';
 
 // What `install` and `uninstall` share.
 
@@ -33,13 +34,13 @@ export function chosenTargets(verb: string, args: string[], options: object): Ta
   return targets.length > 0 ? targets : 'ci';
 }
 
-export function chosenHarnesses({ harness = [] }: InstallOptions): HarnessName[] {
-  return [...new Set(harness.map((name) => oneOf(HARNESS_NAMES, 'a harness', name)))];
+export function chosenHarnesses({ harness = [] }: InstallOptions): Harness[] {
+  return [...new Set(harness.map((name) => oneOf(HARNESSES, 'a harness', name)))];
 }
 
 export function outcomeText(root: string, { harnesses, reason, files, next }: Outcome): string {
   if (harnesses.length === 0) return 'Nothing of that is installed.';
-  const titles = harnesses.map((name) => HARNESSES[name].title).join(', ');
+  const titles = harnesses.map((name) => LAYOUTS[name].title).join(', ');
   const heading = `${titles} in ${root}${reason ? `, since ${reason} (--harness chooses another)` : ''}:`;
   return withSteps(`${heading}\n${table(files.map(({ file, change }) => ['', change, file]))}`, next);
 }

@@ -8,8 +8,9 @@ import { baseTip, detectBase } from '../git/base.ts';
 import { git } from '../git/git.ts';
 import { findGitHubRemote } from '../git/remote.ts';
 import { ghProblem } from '../github/pull-request.ts';
-import { HARNESS_NAMES, HARNESSES, type HarnessName } from '../install/harnesses.ts';
+import { LAYOUTS } from '../install/layouts.ts';
 import { survey } from '../install/survey.ts';
+import { HARNESSES, type Harness } from '../messages/harness.ts';
 import { readRole } from '../render/roles.ts';
 import { chooseRunner } from '../runners/choose.ts';
 import { gitFolderOf, type Place } from '../store/locate.ts';
@@ -65,8 +66,8 @@ export async function diagnose(place: Place): Promise<Diagnosis[]> {
   });
   await examine('roles', () => ok(AGENTS.map((agent) => `${agent} (${readRole(place.root, agent).model})`).join(', ')));
   await examine('gh', () => gitHub(place));
-  for (const name of HARNESS_NAMES) await examine(name, () => harness(place, name));
-  if (!diagnoses.some(({ name }) => name in HARNESSES))
+  for (const name of HARNESSES) await examine(name, () => harness(place, name));
+  if (!diagnoses.some(({ name }) => name in LAYOUTS))
     await examine('harnesses', () => ok('none is connected; `constellation install mcp hooks skills` does that'));
   return diagnoses;
 }
@@ -132,7 +133,7 @@ async function gitHub({ root }: Place): Promise<Finding> {
     : ok(`can open pull requests in ${remote.repository}`);
 }
 
-function harness(place: Place, name: HarnessName): Finding | null {
+function harness(place: Place, name: Harness): Finding | null {
   const { installed, outdated, next } = survey(place, name);
   if (installed.length === 0) return null;
   const shown = installed.map((target) => (outdated.includes(target) ? `${target} (out of date or edited)` : target));

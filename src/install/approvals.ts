@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import type { Harness } from '../messages/harness.ts';
 import { codexHome } from '../runners/codex.ts';
 import { isInside } from '../store/locate.ts';
 import { readIfPresent } from '../system/files.ts';
@@ -7,13 +8,12 @@ import { codexFingerprints } from './codex-hooks.ts';
 import { SettingsDocument } from './editing/document.ts';
 import type { Draft } from './editing/draft.ts';
 import { isTable, type Path } from './editing/format.ts';
-import type { HarnessName } from './harnesses.ts';
 import type { Target } from './targets.ts';
 
 // A harness keeps what its user has approved in their own settings. These are read, and never written.
 
 interface Approval {
-  harness: HarnessName;
+  harness: Harness;
   targets: Target[];
   step: string;
   isGiven(root: string, draft: Draft): boolean;
@@ -67,7 +67,7 @@ const APPROVALS: Approval[] = [
 ];
 
 /** What the user has yet to do before the harness acts on these targets. */
-export function missingApprovals(draft: Draft, harness: HarnessName, targets: Target[]): string[] {
+export function missingApprovals(draft: Draft, harness: Harness, targets: Target[]): string[] {
   return APPROVALS.filter((approval) => approval.harness === harness)
     .filter(
       (approval) =>

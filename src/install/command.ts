@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { plainName } from '../messages/names.ts';
 import { InputError } from '../system/errors.ts';
 import { shortSelfCommand } from '../system/installation.ts';
-import { TOKEN } from './harnesses.ts';
+import { TOKEN } from './layouts.ts';
 
 /** What `mcp` and `hook` are told. A blank one is left out. */
 export interface Identity {

@@ -1,14 +1,15 @@
+import type { Harness } from '../messages/harness.ts';
 import { type Identity, identityFlags, OUR_PROGRAM, startingCommand } from './command.ts';
 import type { Draft } from './editing/draft.ts';
 import type { Entry } from './editing/entries.ts';
 import { isTable } from './editing/format.ts';
-import { HARNESSES, type HarnessName } from './harnesses.ts';
+import { LAYOUTS } from './layouts.ts';
 import { type Part, settingsEdit } from './part.ts';
 
 const OUR_SERVER = new RegExp(`${OUR_PROGRAM} mcp( |$)`);
 
-export function mcpPart(draft: Draft, harness: HarnessName, identity: Identity): Part {
-  const { mcp, allow } = HARNESSES[harness];
+export function mcpPart(draft: Draft, harness: Harness, identity: Identity): Part {
+  const { mcp, allow } = LAYOUTS[harness];
   const command = [...startingCommand(draft.place.root), 'mcp', ...identityFlags(identity)];
   const server: Entry = {
     kind: 'key',

@@ -3,7 +3,7 @@ import type { Draft } from './editing/draft.ts';
 import { type Entry, findEntry } from './editing/entries.ts';
 import { isStamped, removeOwnedFile, writeOwnedFile } from './editing/owned-file.ts';
 import { addSettings, readDocument, removeSettings, type SettingsEdit } from './editing/settings-file.ts';
-import { OTHER_NAMES, SCAFFOLDS } from './harnesses.ts';
+import { OTHER_NAMES, SCAFFOLDS } from './layouts.ts';
 
 /** A part that is built with none of these still knows what to find and remove. */
 export interface Choices extends Identity {

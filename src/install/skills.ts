@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
+import { HARNESSES, type Harness } from '../messages/harness.ts';
 import { packageFile } from '../system/installation.ts';
 import { shellLine } from '../system/quote.ts';
 import { startingCommand } from './command.ts';
 import type { Draft } from './editing/draft.ts';
-import { HARNESS_NAMES, HARNESSES, type HarnessName } from './harnesses.ts';
+import { LAYOUTS } from './layouts.ts';
 import type { Choices, OwnedFile, Part } from './part.ts';
 import { folderAccess, spelledFolder } from './worktree-access.ts';
 
@@ -19,11 +20,11 @@ const SKILLS = {
  * Several harnesses read one folder of skills, and the worktree folder's name differs between clones. So each harness
  * has a receipt beside the skills, which says that it uses them and which folder it was given.
  */
-export function skillsPart(draft: Draft, harness: HarnessName, { worktrees }: Choices): Part {
+export function skillsPart(draft: Draft, harness: Harness, { worktrees }: Choices): Part {
   const { root } = draft.place;
-  const { skills } = HARNESSES[harness];
-  const receiptOf = (name: HarnessName): string => `${skills}/constellation/installed-for-${name}.yml`;
-  const isShared = HARNESS_NAMES.some((other) => other !== harness && draft.read(receiptOf(other)) !== null);
+  const { skills } = LAYOUTS[harness];
+  const receiptOf = (name: Harness): string => `${skills}/constellation/installed-for-${name}.yml`;
+  const isShared = HARNESSES.some((other) => other !== harness && draft.read(receiptOf(other)) !== null);
   const files = Object.entries(SKILLS).map(
     ([name, source]): OwnedFile => ({
       file: `${skills}/${name}/SKILL.md`,

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
+import type { Harness } from '../messages/harness.ts';
 import type { Place } from '../store/locate.ts';
+import { readSettings } from '../store/settings.ts';
 import { Draft } from './editing/draft.ts';
-import type { HarnessName } from './harnesses.ts';
 import { identityOf, installTarget, stepsLeft } from './installing.ts';
 import { TARGET_NAMES, type Target } from './targets.ts';
 
@@ -13,7 +15,7 @@ export interface Survey {
 }
 
 /** Changes nothing. */
-export function survey(place: Place, harness: HarnessName): Survey {
+export function survey(place: Place, harness: Harness): Survey {
   const draft = new Draft(place);
   const installed = TARGET_NAMES.filter((target) => identityOf(draft, harness, target));
   return {
@@ -23,7 +25,8 @@ export function survey(place: Place, harness: HarnessName): Survey {
   };
 }
 
-function wouldChange(place: Place, harness: HarnessName, target: Target): boolean {
+function wouldChange(place: Place, harness: Harness, target: Target): boolean {
+  if (target === 'skills' && !existsSync(readSettings(place).worktrees)) return true;
   const trial = new Draft(place, true);
   return installTarget(trial, harness, target, {}).pieces.some(
     ({ file }) => trial.changeOf(file).change !== 'unchanged',

@@ -1,5 +1,5 @@
+import type { Harness } from '../messages/harness.ts';
 import type { Draft } from './editing/draft.ts';
-import type { HarnessName } from './harnesses.ts';
 import { hooksPart } from './hooks.ts';
 import { mcpPart } from './mcp.ts';
 import type { Choices, Part } from './part.ts';
@@ -10,7 +10,7 @@ export const TARGET_NAMES = ['mcp', 'hooks', 'skills'] as const;
 export type Target = (typeof TARGET_NAMES)[number];
 
 /** What `install` can put into a harness's settings. */
-export const TARGETS: Record<Target, (draft: Draft, harness: HarnessName, choices: Choices) => Part> = {
+export const TARGETS: Record<Target, (draft: Draft, harness: Harness, choices: Choices) => Part> = {
   mcp: mcpPart,
   hooks: hooksPart,
   skills: skillsPart,

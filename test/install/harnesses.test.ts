@@ -95,22 +95,24 @@ test("after the user's edits, and in a clone of another name, uninstall removes 
 test('skills come with links that work, stay while a harness uses them, and follow the worktree folder', async () => {
   const project = await prepare();
   await project.ok('install', 'skills', ...harnesses('codex', 'gemini'));
+  expect(readdirSync(project.home)).toEqual(['app', 'app.worktrees']);
   const files = readdirSync(join(project.root, '.agents/skills')).map((name) => `.agents/skills/${name}/SKILL.md`);
   const links = files.flatMap((file) =>
     [...project.read(file).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, to]) => join(project.root, dirname(file), to)),
   );
   expect([files.length, links.length > 1, links.filter((link) => !existsSync(link))]).toEqual([3, true, []]);
 
-  await project.ok('uninstall', 'skills', ...harnesses('codex'));
+  await project.ok('uninstall', 'skills', ...harnesses('gemini'));
   write(project.root, {
     'constellation.json': '{"worktrees": "../trees"}',
     [files[0]]: `${project.read(files[0])}Mine.`,
   });
   expect(await project.run(['install', 'skills'])).toMatchObject({ exitCode: 3 });
   await project.ok('install', 'skills', '--force');
-  expect(json(project, '.gemini/settings.json')).toEqual({ context: { includeDirectories: ['../trees'] } });
+  expect(project.read('.codex/config.toml')).toBe('[sandbox_workspace_write]\nwritable_roots = ["../../trees"]\n');
   await project.ok('uninstall', 'skills');
   expect(status(project)).toBe('M constellation.json');
+  expect(readdirSync(project.home)).toEqual(['app']);
 });
 
 test('links and modes survive, and a link out of the checkout needs --force', async () => {

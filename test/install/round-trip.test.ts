@@ -5,15 +5,15 @@ import fc from 'fast-check';
 import { parse as parseJson } from 'jsonc-parser';
 import { expect, test, vi } from 'vitest';
 import { Draft } from '../../src/install/editing/draft.ts';
-import { HARNESS_NAMES } from '../../src/install/harnesses.ts';
 import { install, uninstall } from '../../src/install/installing.ts';
 import { survey } from '../../src/install/survey.ts';
 import { TARGET_NAMES } from '../../src/install/targets.ts';
+import { HARNESSES } from '../../src/messages/harness.ts';
 import { tempFolder, write } from '../support/project.ts';
 import { settingsFiles } from './settings-files.ts';
 
 const RUNS = { seed: 6, numRuns: Number(process.env.RUNS ?? 15) };
-const PARTS = HARNESS_NAMES.flatMap((harness) => TARGET_NAMES.map((target) => [harness, target]));
+const PARTS = HARNESSES.flatMap((harness) => TARGET_NAMES.map((target) => [harness, target]));
 const anyOrder = fc.shuffledSubarray(PARTS, { minLength: PARTS.length });
 const identity = fc.constantFrom({}, { agent: 'ada', server: 'http://[::1]:7/mcp' });
 
@@ -82,7 +82,7 @@ test('install only adds, a second changes nothing, and uninstall in any order gi
     expect(project.install(uninstalls).filter(({ change }) => change !== 'unchanged')).toEqual([]);
 
     project.uninstall(uninstalls.slice(0, 7));
-    const left = HARNESS_NAMES.flatMap((harness) => {
+    const left = HARNESSES.flatMap((harness) => {
       const { installed, outdated } = survey(project.place, harness);
       expect(outdated).toEqual([]);
       return installed.map((target) => [harness, target]);

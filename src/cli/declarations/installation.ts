@@ -1,8 +1,9 @@
+import { HARNESSES } from '../../messages/harness.ts';
 import { appended, someText } from '../arguments.ts';
 import type { Declare } from './declare.ts';
 
 export function declareInstallation(command: Declare): void {
-  const harnesses = 'claude, codex, gemini, opencode or cursor; repeatable';
+  const harnesses = `${HARNESSES.join(', ')}; repeatable`;
   command(
     'install <target...>',
     'Connect your agents or your CI: mcp, hooks, skills, ci',

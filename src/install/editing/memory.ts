@@ -9,6 +9,8 @@ import { readOwnJson, writeDurably } from '../../system/files.ts';
 export interface Memory {
   files: Record<string, Original | undefined>;
   emptyFolders: string[];
+  /** Those that we made to stay empty for now. */
+  madeFolders: string[];
 }
 
 export interface Original {
@@ -21,11 +23,11 @@ export interface Original {
 }
 
 export function readMemory(place: Place): Memory {
-  return readOwnJson<Memory>(memoryFile(place)) ?? { files: {}, emptyFolders: [] };
+  return readOwnJson<Memory>(memoryFile(place)) ?? { files: {}, emptyFolders: [], madeFolders: [] };
 }
 
 export function writeMemory(place: Place, memory: Memory): void {
-  if (Object.values(memory.files).some(Boolean) || memory.emptyFolders.length > 0)
+  if (Object.values(memory).flatMap(Object.values).some(Boolean))
     writeDurably(memoryFile(place), JSON.stringify(memory));
   else rmSync(memoryFile(place), { force: true });
 }

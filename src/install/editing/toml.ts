@@ -40,6 +40,8 @@ function add(text: string, path: Path, value: unknown): string {
 
 function remove(text: string, path: Path): string {
   const inside = statementsOf(text).filter((known) => startsWith(known.path, path));
+  // An empty table with a comment on its header is the user's.
+  if (inside.length === 1 && inside[0]?.isHeader && lineOf(text, inside[0]).includes('#')) return text;
   if (inside.length > 0) return inside.reduceRight(withoutStatement, text);
   const last = path.at(-1) ?? '';
   return patched(text, path.slice(0, -1), (inner) =>
@@ -81,6 +83,10 @@ function tableText(path: Path, table: Table): string {
 
 function keyLines(table: Table): string {
   return stringify(table, { inlineTableStart: 0, bracketSpacing: false, trailingNewline: 0 });
+}
+
+function lineOf(text: string, { lines }: Statement): string {
+  return text.split('\n')[lines.start.line - 1] ?? '';
 }
 
 /** The offset before that line's line end. */

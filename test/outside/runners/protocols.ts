@@ -40,9 +40,9 @@ export const openAiResponses = {
     effort: body.reasoning?.effort,
     results: body.input.filter(({ type }) => type === 'function_call_output').map(({ output }) => textOf(output)),
   }),
-  answer({ text, tool, input }, id) {
+  answer({ text, tool, input, namespace }, id) {
     const item = tool
-      ? { type: 'function_call', call_id: id, name: tool, arguments: JSON.stringify(input) }
+      ? { type: 'function_call', call_id: id, namespace, name: tool, arguments: JSON.stringify(input) }
       : { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text }] };
     return named([
       { type: 'response.created', response: { id } },

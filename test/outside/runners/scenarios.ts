@@ -95,7 +95,7 @@ export function testRunner(cli) {
 }
 
 async function prepare(cli, script, machine) {
-  const model = await startScriptedModel(cli.protocol, script);
+  const model = await startScriptedModel(cli.protocol, (request) => (request.run ? script(request) : { status: 400 }));
   const env = makeMachine(cli, model.url, machine);
   const project = await makeProject({
     files: { '.constellation/roles/deneb.md': '---\nmodel: deep\n---\n', [cli.guide]: 'Follow the house style.\n' },

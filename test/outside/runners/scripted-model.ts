@@ -14,7 +14,7 @@ export async function startScriptedModel(protocol, script) {
     if (!protocol.path.test(incoming.url)) return response.writeHead(404).end();
     const request = { ...protocol.read(JSON.parse(raw), incoming.url), ...assignment(raw), raw };
     requests.push(request);
-    const turn = request.run ? script(request) : { status: 400 };
+    const turn = await script(request);
     if (turn.status) return refuse(response, turn.status);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(protocol.answer(turn, `scripted_${requests.length}`, request.model));

@@ -1,20 +1,16 @@
 import { basename } from 'node:path';
+import type { Harness, HookEvent } from '../messages/harness.ts';
+import { shellLine } from '../system/quote.ts';
 import type { Entry } from './editing/entries.ts';
 import type { Table } from './editing/format.ts';
 
-export const HARNESS_NAMES = ['claude', 'codex', 'gemini', 'opencode', 'cursor'] as const;
-export const HOOK_EVENTS = ['session-start', 'stop', 'session-end'] as const;
-
-export type HarnessName = (typeof HARNESS_NAMES)[number];
-export type HookEvent = (typeof HOOK_EVENTS)[number];
-
-export interface Spot {
+interface Spot {
   file: string;
   path: string[];
 }
 
 /** Where a harness keeps each thing in a project, and how it spells it. */
-export interface Harness {
+interface Layout {
   title: string;
   /** A project that has one of these uses the harness. */
   signs: string[];
@@ -26,7 +22,9 @@ export interface Harness {
     | { plugin: string };
   skills: string;
   /** Where further working folders are named. With a `rule` they are keys of a table, and otherwise items of a list. */
-  folders?: Spot & { spell?(folder: string, absolute: string): string; rule?: string };
+  folders:
+    | (Spot & { spell?(folder: string, absolute: string): string; rule?: string })
+    | { advice(folder: string): string };
 }
 
 export const TOKEN = 'CONSTELLATION_TOKEN';
@@ -38,7 +36,7 @@ const CODEX_END_SECONDS = 3;
 /** OpenCode's own limit is barely above the 50 s for which `await_replies` may block. */
 const CALL_MS = 120_000;
 
-export const HARNESSES: Record<HarnessName, Harness> = {
+export const LAYOUTS: Record<Harness, Layout> = {
   claude: {
     title: 'Claude Code',
     signs: ['.claude', '.mcp.json'],
@@ -102,7 +100,10 @@ export const HARNESSES: Record<HarnessName, Harness> = {
       extra: () => ({ type: 'command', timeout: HOOK_SECONDS * 1000 }),
     },
     skills: '.agents/skills',
-    folders: { file: '.gemini/settings.json', path: ['context', 'includeDirectories'] },
+    // It has `context.includeDirectories`, but does not start where that folder is missing, as in every new clone.
+    folders: {
+      advice: (folder) => `To orchestrate, start Gemini CLI with \`${shellLine(['--include-directories', folder])}\`.`,
+    },
   },
   opencode: {
     title: 'OpenCode',
@@ -137,6 +138,7 @@ export const HARNESSES: Record<HarnessName, Harness> = {
       extra: (event) => (event === 'stop' ? { loop_limit: 3 } : {}),
     },
     skills: '.agents/skills',
+    folders: { advice: (folder) => `To orchestrate, let Cursor edit files in ${folder}.` },
   },
 };
 
