@@ -2,6 +2,7 @@ import { groupBy } from '../core/groups.ts';
 import { some } from '../core/phrases.ts';
 import type { AddedLine } from '../git/diffs.ts';
 import type { TestSettings } from '../store/settings.ts';
+import { percent, uncoveredPlaces } from './coverage-figures.ts';
 import type { CoverageResult, Fault } from './evidence.ts';
 import { isToolConfiguration, languageOf, testFileMatcher } from './file-kinds.ts';
 import type { Coverage } from './test-case.ts';
@@ -77,25 +78,4 @@ export function coverageFault(coverage: CoverageResult): Fault | undefined {
 /** Files where the change tells the coverage tool to look away. */
 export function filesWithIgnoreMarks(lines: AddedLine[]): string[] {
   return [...new Set(lines.filter(({ text }) => IGNORE_MARK.test(text)).map(({ file }) => file))];
-}
-
-export function percent({ covered, total }: CoverageResult): number {
-  return total === 0 ? 100 : Math.floor((covered * 100) / total);
-}
-
-/** Such as `src/a.ts:3-5,9`. */
-export function uncoveredPlaces({ uncovered }: CoverageResult): string[] {
-  return uncovered.map(({ file, lines }) => {
-    const spans: [number, number][] = [];
-    for (const line of lines) {
-      const last = spans.at(-1);
-      if (last?.[1] === line - 1) last[1] = line;
-      else spans.push([line, line]);
-    }
-    return `${file}:${some(
-      spans.map(([from, to]) => (from === to ? `${from}` : `${from}-${to}`)),
-      30,
-      ',',
-    )}`;
-  });
 }

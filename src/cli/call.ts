@@ -1,5 +1,5 @@
 import type { Place } from '../store/locate.ts';
-import type { Block } from './terminal/blocks.ts';
+import type { Rendered } from './terminal/layout.ts';
 
 /** What a command is given. */
 export interface Call<Options = unknown> {
@@ -14,7 +14,7 @@ export interface Answer {
   data?: unknown;
   text?: () => string;
   /** In place of `text`, for what is fitted to the screen and coloured. */
-  view?: () => Block[] | Promise<Block[]>;
+  view?: () => Rendered;
   exitCode?: number;
 }
 

@@ -16,9 +16,9 @@ interface Frame {
 }
 
 /** False once nobody is reading. */
-type Display = (frame: Frame) => Promise<boolean>;
+type Display = (frame: Frame) => boolean;
 
-/** Goes on until it is interrupted, or its reader leaves. */
+/** The watch keeps the process alive until it is interrupted, or its reader leaves. */
 export async function watchStatus(place: Place, json: boolean): Promise<void> {
   let frame: Frame = { status: await readStatus(place) };
   const live = !json && isTerminal() && process.env.TERM !== 'dumb';
@@ -30,32 +30,27 @@ export async function watchStatus(place: Place, json: boolean): Promise<void> {
       frame = { status: frame.status, trouble: { error: errorMessage(error), hint: errorHint(error) } };
     }
   };
-  await new Promise<void>((resolve, reject) => {
-    let queue = Promise.resolve();
-    const refresh = (prepare?: () => Promise<void>): void => {
-      queue = queue.then(prepare).then(async () => {
-        if (await display(frame)) return;
-        stop();
-        resolve();
-      });
-      queue.catch(reject);
-    };
-    const stop = watchBoard(place, () => refresh(reread));
-    if (live) setInterval(refresh, 1000).unref();
-    // Read again, or a write between the first reading and the watch would be missed.
-    refresh(reread);
-  });
+  let queue = Promise.resolve();
+  const refresh = (): void => {
+    queue = queue.then(reread).then(() => {
+      if (!display(frame)) stop();
+    });
+  };
+  const stop = watchBoard(place, refresh);
+  if (live) setInterval(() => display(frame), 1000).unref();
+  // Read again, or a write between the first reading and the watch would be missed.
+  refresh();
 }
 
 function redrawing(): Display {
   const update = createLogUpdate(process.stdout, { showCursor: true });
-  return async ({ status, trouble }) => {
+  return ({ status, trouble }) => {
     const warning = trouble ? [line(toned('bad', trouble.error)), line(trouble.hint)] : [];
-    const lines = (await render(spaced(warning, statusScreen(status)))).split('\n');
+    const lines = render(spaced(warning, statusScreen(status))).split('\n');
     // What matters most is at the top, and log-update would keep the bottom.
     const room = Math.max(1, (process.stdout.rows || 24) - 3);
     const footer = `${lines.length > room ? `${lines.length - room} more lines. ` : ''}Watching; Ctrl-C ends it.`;
-    update([...lines.slice(0, room), '', await render([line(toned('quiet', footer))])].join('\n'));
+    update([...lines.slice(0, room), '', render([line(toned('quiet', footer))])].join('\n'));
     return true;
   };
 }
@@ -63,12 +58,12 @@ function redrawing(): Display {
 /** For a pipe or a log: the whole status again each time that it differs. */
 function appending(json: boolean): Display {
   let previous = '';
-  return async ({ status, trouble }) => {
+  return ({ status, trouble }) => {
     const data = JSON.stringify(trouble ?? status);
     if (data === previous) return true;
     previous = data;
     if (json) return print(data);
-    if (!trouble) return print(`--- ${new Date().toTimeString().slice(0, 8)}\n${await render(statusScreen(status))}\n`);
+    if (!trouble) return print(`--- ${new Date().toTimeString().slice(0, 8)}\n${render(statusScreen(status))}\n`);
     tell(`${trouble.error}\n${trouble.hint}`);
     return true;
   };

@@ -1,11 +1,10 @@
-import { CommanderError } from 'commander';
+import { type Command, CommanderError } from 'commander';
 import { printable } from '../render/escape.ts';
 import { locate, type Place } from '../store/locate.ts';
 import { Blocked, errorCode, errorMessage, InputError, KnownError, UnknownWord } from '../system/errors.ts';
 import type { Answer, Call } from './call.ts';
 import { print, tell } from './output.ts';
 import { ACTION_COMMANDS, buildProgram } from './program.ts';
-import { render } from './terminal/layout.ts';
 
 const SYSTEM_HINTS: Record<string, string> = {
   ENOSPC: 'The disk is full. Free some space, then run the same command again; nothing confirmed is lost.',
@@ -34,22 +33,23 @@ export async function main(argv: string[]): Promise<void> {
       args: command.args,
       options: options as never,
     };
-    await show(await (await load()).run(call), json);
+    show(await (await load()).run(call), json);
   });
   try {
     await program.parseAsync(argv);
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
-    if (error instanceof CommanderError && error.code === 'commander.help') {
+    if (error instanceof CommanderError && error.code === 'commander.help' && program.args.length === 0) {
       tell(program.helpInformation().trimEnd());
       process.exitCode = 2;
       return;
     }
-    const command = program.commands.find((known) => known.name() === program.args[0])?.name();
-    const { message: cause, hint, exitCode } = explain(error, command);
+    const command = program.commands.find((each) => each.name() === program.args[0])?.name();
+    const known = explain(error, program, command);
+    const { message: cause, hint, exitCode } = known;
     const message =
       cause +
-      (error instanceof UnknownWord ? await (await import('./suggesting.ts')).suggestion(error, findPlace) : '');
+      (known instanceof UnknownWord ? await (await import('./suggesting.ts')).suggestion(known, findPlace) : '');
     const printsAction = ACTION_COMMANDS.includes(command ?? '');
     const action = printsAction && error instanceof Blocked ? 'blocked' : undefined;
     if (json || printsAction) print(JSON.stringify({ action, error: message, hint }));
@@ -58,15 +58,23 @@ export async function main(argv: string[]): Promise<void> {
   }
 }
 
-async function show({ data, text, view, exitCode }: Answer, json: boolean): Promise<void> {
+function show({ data, text, view, exitCode }: Answer, json: boolean): void {
   process.exitCode = exitCode;
   if (data === undefined) return;
-  if (view && !json) print(await render(await view()));
+  if (view && !json) print(view());
   else print(text && !json ? printable(text()) : JSON.stringify(data));
 }
 
-function explain(error: unknown, command: string | undefined): KnownError {
+function explain(error: unknown, program: Command, command: string | undefined): KnownError {
   if (error instanceof KnownError) return error;
+  if (error instanceof CommanderError && error.code === 'commander.help') {
+    const asked = program.args.at(-1) ?? '';
+    const names = program
+      .createHelp()
+      .visibleCommands(program)
+      .map((each) => each.name());
+    return new UnknownWord(`unknown command '${asked}'.`, 'See `constellation --help`.', asked, names);
+  }
   if (error instanceof CommanderError) {
     return new InputError(
       error.message.replace(/^error: /, '').replace(/\n\((.*)\)$/, '. $1'),

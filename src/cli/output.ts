@@ -1,8 +1,6 @@
 import { writeSync } from 'node:fs';
 import { printable } from '../render/escape.ts';
 import { errorCode } from '../system/errors.ts';
-import { layOut } from './terminal/layout.ts';
-import { PLAIN } from './terminal/screen.ts';
 
 /** Descriptors whose reader was slow. All that follows goes through their stream, to keep its order. */
 const draining = new Map<number, NodeJS.WriteStream>();
@@ -14,11 +12,6 @@ export function print(text: string): boolean {
 
 export function tell(message: string): void {
   writeLine(2, printable(message));
-}
-
-/** Columns as wide as their widest cell; the last is left ragged. */
-export function table(rows: string[][]): string {
-  return layOut({ rows }, PLAIN).join('\n');
 }
 
 export function duration(seconds: number): string {

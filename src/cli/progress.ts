@@ -2,7 +2,8 @@ import { createLogUpdate } from 'log-update';
 import type { Dispatch } from '../engine/action.ts';
 import type { Watcher } from '../engine/headless/shift.ts';
 import { printable } from '../render/escape.ts';
-import { dollars, elapsed, table } from './output.ts';
+import { dollars, elapsed } from './output.ts';
+import { table } from './terminal/layout.ts';
 
 export interface Progress extends Watcher {
   note(message: string): void;

@@ -9,6 +9,7 @@ import { runsOf } from '../views/runs.ts';
 import type { Answer } from './call.ts';
 import { findingsBlock, runsBlock } from './screens/runs.ts';
 import { command, section, spaced } from './terminal/blocks.ts';
+import { render } from './terminal/layout.ts';
 
 const WHEN_KEPT: Record<DocumentKind, string> = {
   prompt: 'A prompt is kept from the moment that its run is dispatched.',
@@ -34,10 +35,12 @@ export function runAnswer(place: Place, task: Task, item: Item, name: string): A
   return {
     data: { ...turns[0], documents },
     view: () =>
-      spaced(
-        section(id, [runsBlock(turns, task.id)], task.title),
-        section('Findings', [findingsBlock(turns)]),
-        section('To read', [{ rows: commands, indent: 2 }]),
+      render(
+        spaced(
+          section(id, [runsBlock(turns, task.id)], task.title),
+          section('Findings', [findingsBlock(turns)]),
+          section('To read', [{ rows: commands, indent: 2 }]),
+        ),
       ),
   };
 }

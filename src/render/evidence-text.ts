@@ -1,4 +1,4 @@
-import { percent, uncoveredPlaces } from '../checks/coverage.ts';
+import { percent, uncoveredPlaces } from '../checks/coverage-figures.ts';
 import type { Evidence } from '../checks/evidence.ts';
 import { plural, some } from '../core/phrases.ts';
 

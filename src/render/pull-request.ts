@@ -1,4 +1,4 @@
-import { percent, uncoveredPlaces } from '../checks/coverage.ts';
+import { percent, uncoveredPlaces } from '../checks/coverage-figures.ts';
 import type { Evidence } from '../checks/evidence.ts';
 import { clip, plural, some } from '../core/phrases.ts';
 import type { Task } from '../core/schema.ts';

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { coverageFault, measureCoverage, percent, sourceLines, uncoveredPlaces } from '../../src/checks/coverage.ts';
+import { coverageFault, measureCoverage, sourceLines } from '../../src/checks/coverage.ts';
+import { percent, uncoveredPlaces } from '../../src/checks/coverage-figures.ts';
 import { SEEDED } from './cases.ts';
 
 const added = (file, text) => text.split('\n').map((line, index) => ({ file, number: index + 1, text: line }));

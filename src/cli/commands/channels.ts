@@ -1,8 +1,8 @@
 import { PERSON } from '../../messages/caller.ts';
 import type { Channel } from '../../messages/store/channels.ts';
 import type { Answer, Call } from '../call.ts';
-import { table } from '../output.ts';
 import { linkOf, type ServerOption } from '../talking.ts';
+import { table } from '../terminal/layout.ts';
 
 export async function run(call: Call<ServerOption>): Promise<Answer> {
   const link = await linkOf(call);

@@ -2,7 +2,7 @@ import { plural } from '../../core/phrases.ts';
 import { diagnose } from '../../engine/doctor.ts';
 import { restoreBoard } from '../../store/restore.ts';
 import type { Answer, Call } from '../call.ts';
-import { table } from '../output.ts';
+import { table } from '../terminal/layout.ts';
 
 export async function run({ place, options }: Call<{ restore?: boolean }>): Promise<Answer> {
   const restored = options.restore ? await restoreBoard(place) : undefined;

@@ -1,6 +1,6 @@
 import { type Initialised, init } from '../../engine/init.ts';
 import type { Answer, Call } from '../call.ts';
-import { table } from '../output.ts';
+import { table } from '../terminal/layout.ts';
 
 export async function run({ place }: Call): Promise<Answer> {
   const result = await init(place);

@@ -11,6 +11,7 @@ import type { Answer, Call } from '../call.ts';
 import { tell } from '../output.ts';
 import { priorityMark, stateMark } from '../screens/marks.ts';
 import { type Cell, line, toned } from '../terminal/blocks.ts';
+import { render } from '../terminal/layout.ts';
 
 interface Options {
   state?: string[];
@@ -35,7 +36,10 @@ export async function run({ place, options }: Call<Options>): Promise<Answer> {
     ? (await readyTasks(place, board.tasks)).filter(matcher(filter)).slice(0, options.limit)
     : firstMatches(board, filter, options.limit);
   const nothing = (): string => (board.lines.length === 0 ? 'No tasks.' : 'No task matches.');
-  return { data: found, view: () => [found.length > 0 ? { rows: found.map(row), clips: true } : line(nothing())] };
+  return {
+    data: found,
+    view: () => render([found.length > 0 ? { rows: found.map(row), clips: true } : line(nothing())]),
+  };
 }
 
 /** Parses no task that is in another state, or beyond the limit. */

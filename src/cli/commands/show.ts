@@ -5,6 +5,7 @@ import type { Answer, Call } from '../call.ts';
 import { resolveId } from '../naming.ts';
 import { taskScreen } from '../screens/task.ts';
 import { itemData } from '../task-view.ts';
+import { render } from '../terminal/layout.ts';
 
 export async function run({
   place,
@@ -21,5 +22,5 @@ export async function run({
     return (await import('../run-view.ts')).documentAnswer(place, task, item, kind, name);
   }
   if (runName) return (await import('../run-view.ts')).runAnswer(place, task, item, runName);
-  return { data: itemData(task, item), view: () => taskScreen(place, task, item) };
+  return { data: itemData(task, item), view: () => render(taskScreen(place, task, item)) };
 }

@@ -7,13 +7,14 @@ import { resolveId } from '../naming.ts';
 import { runsBlock, totalsText } from '../screens/runs.ts';
 import { statisticsScreen } from '../screens/statistics.ts';
 import { line, section } from '../terminal/blocks.ts';
+import { render } from '../terminal/layout.ts';
 
 const NO_RUNS = [line('No runs yet.')];
 
 export async function run({ place, args: [given] }: Call): Promise<Answer> {
   if (given === undefined) {
     const data = statistics((await readBoard(place)).tasks);
-    return { data, view: () => (data.runs.length > 0 ? statisticsScreen(data) : NO_RUNS) };
+    return { data, view: () => render(data.runs.length > 0 ? statisticsScreen(data) : NO_RUNS) };
   }
   const id = await resolveId(place, given);
   const task = await readTask(place, id.task);
@@ -21,6 +22,7 @@ export async function run({ place, args: [given] }: Call): Promise<Answer> {
   const data = { runs, totals: totals(runs) };
   return {
     data,
-    view: () => (runs.length > 0 ? section(id.item, [runsBlock(runs, id.item)], totalsText(data.totals)) : NO_RUNS),
+    view: () =>
+      render(runs.length > 0 ? section(id.item, [runsBlock(runs, id.item)], totalsText(data.totals)) : NO_RUNS),
   };
 }

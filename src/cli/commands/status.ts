@@ -1,6 +1,7 @@
 import type { Answer, Call } from '../call.ts';
 import { statusScreen } from '../screens/status.ts';
 import { readStatus } from '../status.ts';
+import { render } from '../terminal/layout.ts';
 
 export async function run({ place, options }: Call<{ watch?: boolean; json?: boolean }>): Promise<Answer> {
   if (options.watch) {
@@ -8,5 +9,5 @@ export async function run({ place, options }: Call<{ watch?: boolean; json?: boo
     return {};
   }
   const status = await readStatus(place);
-  return { data: status, view: () => statusScreen(status) };
+  return { data: status, view: () => render(statusScreen(status)) };
 }

@@ -7,8 +7,9 @@ import { OWN_WORKSPACE } from '../../messages/store/workspace.ts';
 import { InputError } from '../../system/errors.ts';
 import { oneOf } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
-import { table, tell } from '../output.ts';
+import { tell } from '../output.ts';
 import { requirePerson } from '../person.ts';
+import { table } from '../terminal/layout.ts';
 
 interface Options {
   workspace?: string;

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { parseId, shortRunId } from '../../core/ids.ts';
 import { clip } from '../../core/phrases.ts';
 import { AGENTS, PRIORITIES, STATES, WORKFLOW_NAMES } from '../../core/vocabulary.ts';
+import { HARNESSES, HOOK_EVENTS } from '../../messages/harness.ts';
 import { oneLine } from '../../render/escape.ts';
 import { locate, type Place } from '../../store/locate.ts';
 import { readBoard, readTask } from '../../store/read.ts';
@@ -12,20 +13,25 @@ import { FILES, SCRIPTS } from './scripts.ts';
 type Candidate = [word: string, description?: string];
 type Source = (position: Position) => Promise<Candidate[]>;
 
-const PATH = /file|dir|path/;
+const PATH = /file|dir|folder|path/;
 
-/** By the name that a declaration gives the value, as `state` in `--state <state>`. */
+/** By `valueName`. */
 const SOURCES: Record<string, Source> = {
   id: tasks,
   ids: tasks,
   subtask: subtasks,
   run: runs,
-  runner: runners,
   state: fixed(STATES),
   priority: fixed(PRIORITIES),
-  workflow: fixed(WORKFLOW_NAMES),
   agent: fixed(AGENTS),
+  verdict: async () => plain((await import('../../reports/read-verdict.ts')).STATED_VERDICTS),
+  target: async () => plain([...(await import('../../install/targets.ts')).TARGET_NAMES, 'ci']),
+  event: fixed(HOOK_EVENTS),
   shell: fixed(Object.keys(SCRIPTS)),
+  '--parent': tasks,
+  '--runner': runners,
+  '--workflow': fixed(WORKFLOW_NAMES),
+  '--harness': fixed(HARNESSES),
 };
 
 /** The hidden command that the completion scripts call. */
@@ -49,7 +55,6 @@ async function candidateLines(position: Position): Promise<string[]> {
 async function candidates(position: Position): Promise<Candidate[]> {
   const { command, slot, typed } = position;
   const help = command.createHelp();
-  if (slot?.argChoices) return slot.argChoices.map((choice) => [choice]);
   // Where there is no board to read, a key press prints no error.
   if (slot) return (await SOURCES[valueName(position)]?.(position).catch(() => [])) ?? [];
   if (!typed.startsWith('-') && command.commands.length > 0)
@@ -57,15 +62,20 @@ async function candidates(position: Position): Promise<Candidate[]> {
   return help.visibleOptions(command).flatMap(({ long, description }) => (long ? [[long, description]] : []));
 }
 
+/** What the declaration calls the value, as in `--state <state>`, or the flag where that says too little. */
 function valueName({ slot }: Position): string {
   if (!slot) return '';
   if (!('flags' in slot)) return slot.name();
   const placeholder = /[<[]([\w-]+)/.exec(slot.flags)?.[1] ?? '';
-  return slot.name() === 'runner' || slot.name() === 'workflow' ? slot.name() : placeholder;
+  return placeholder === 'name' || placeholder === 'id' ? `--${slot.name()}` : placeholder;
 }
 
 function fixed(words: readonly string[]): Source {
-  return async () => words.map((word) => [word]);
+  return async () => plain(words);
+}
+
+function plain(words: readonly string[]): Candidate[] {
+  return words.map((word) => [word]);
 }
 
 /** Subtasks are offered once their task's id has been typed with a hyphen after it. */
@@ -89,7 +99,7 @@ async function runners(position: Position): Promise<Candidate[]> {
     import('../../store/settings.ts'),
     import('../../runners/choose.ts'),
   ]);
-  return runnerNames(readSettings(placeOf(position)).runners).map((name) => [name]);
+  return plain(runnerNames(readSettings(placeOf(position)).runners));
 }
 
 function placeOf({ board }: Position): Place {

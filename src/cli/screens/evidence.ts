@@ -1,5 +1,6 @@
 import type { Criterion, Item, Task } from '../../core/schema.ts';
 import { criteriaOf } from '../../core/task.ts';
+import { evidenceText } from '../../render/evidence-text.ts';
 import type { Place } from '../../store/locate.ts';
 import { readEvidence } from '../../store/records.ts';
 import { proofOf } from '../../views/overview.ts';
@@ -14,10 +15,9 @@ export function criteriaSection(task: Task, item: Item): Block[] {
 }
 
 /** What the board last measured, apart from the criteria. */
-export async function checksSection(place: Place, task: Task, item: Item): Promise<Block[]> {
+export function checksSection(place: Place, task: Task, item: Item): Block[] {
   const evidence = readEvidence(place, task);
   if (!evidence || (item !== task && evidence.base !== item.baseCommit)) return [];
-  const { evidenceText } = await import('../../render/evidence-text.ts');
   const { fault, commit } = evidence;
   return section(
     'Checks',

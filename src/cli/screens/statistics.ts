@@ -5,7 +5,7 @@ import { type Block, type Cell, spaced, toned } from '../terminal/blocks.ts';
 import { tokenCount, totalsText } from './runs.ts';
 
 const COLUMNS = ['Runs', 'Retries', 'First time', 'Time', 'Tokens', 'Cost'];
-const BAR_WIDTH = 16;
+const BAR_WIDTH = 10;
 
 export function statisticsScreen({ totals, retried, firstTime, byAgent, byModel }: Statistics): Block[] {
   const [key, measure] = totals.costUsd > 0 ? (['costUsd', 'cost'] as const) : (['seconds', 'time'] as const);
@@ -46,7 +46,7 @@ function firstTimeText({ passed, of }: Rate): string {
 function bar(fraction: number): Cell {
   return [
     `${percent(fraction).padStart(4)} `,
-    toned('active', '█'.repeat(Math.max(0, Math.round(fraction * BAR_WIDTH)))),
+    toned('active', '■'.repeat(Math.max(0, Math.round(fraction * BAR_WIDTH)))),
   ];
 }
 

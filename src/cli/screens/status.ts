@@ -44,7 +44,7 @@ export function activityRow({ task, agent, model, duty, retry, startedAt, title 
 
 function requestBlocks(request: Request): Block[] {
   const { task, title, kind, reason, proof, since } = request;
-  const label = kind === 'stop' ? toned('bad', '✗ stopped') : toned('attention', '● ready');
+  const label = kind === 'stop' ? toned('bad', '✗ stopped') : toned('attention', '● delivered');
   const criteria = proof ? proofMarks(proof) : [];
   return [
     {

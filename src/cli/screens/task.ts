@@ -11,7 +11,7 @@ import { priorityMark, stateMark } from './marks.ts';
 import { findingsBlock, runsBlock, totalsText } from './runs.ts';
 import { activityRow, answerRows } from './status.ts';
 
-export async function taskScreen(place: Place, task: Task, item: Item): Promise<Block[]> {
+export function taskScreen(place: Place, task: Task, item: Item): Block[] {
   const turns = history(place, task, item);
   const subtasks = isSubtask(item) ? [] : task.subtasks.map(({ id, state, title }) => [id, stateMark(state), title]);
   return spaced(
@@ -20,7 +20,7 @@ export async function taskScreen(place: Place, task: Task, item: Item): Promise<
     [{ rows: facts(task, item) }],
     nextMove(task, item),
     criteriaSection(task, item),
-    await checksSection(place, task, item),
+    checksSection(place, task, item),
     section('Subtasks', [{ rows: subtasks, indent: 2 }]),
     section('Findings', [findingsBlock(turns.filter(({ latest }) => latest))]),
     section('Runs', [runsBlock(turns, item.id)], toned('quiet', totalsText(totals(turns)))),

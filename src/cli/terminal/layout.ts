@@ -2,20 +2,25 @@ import { printable } from '../../render/escape.ts';
 import type { Block, Cell, Span } from './blocks.ts';
 import { cut, widthOfAll, wrap } from './fitting.ts';
 import { currentScreen, PLAIN, paint, type Screen } from './screen.ts';
-import { isNarrow, learnWideCharacters } from './width.ts';
+import { isNarrow } from './width.ts';
 
 const GUTTER = 2;
 /** On a screen too narrow to give a last cell this much, the row runs over. */
 const LEAST_ROOM = 16;
 
-export async function render(blocks: Block[], screen = currentScreen()): Promise<string> {
-  const measured = (row: Cell[]): Cell[] => (screen.columns === PLAIN.columns ? row.slice(0, -1) : row);
-  const isWide = (cell: Cell): boolean => spansOf(cell).some(({ text }) => !isNarrow(text));
-  if (blocks.some(({ rows }) => rows.some((row) => measured(row).some(isWide)))) await learnWideCharacters();
-  return blocks.flatMap((block) => layOut(block, screen)).join('\n');
+/** Text for stdout that holds no escape sequence but our own colours. */
+export type Rendered = string & { readonly harmless: true };
+
+export function render(blocks: Block[], screen = currentScreen()): Rendered {
+  return blocks.flatMap((block) => layOut(block, screen)).join('\n') as Rendered;
 }
 
-export function layOut({ rows, indent = 0, clips, figuresFrom }: Block, screen: Screen): string[] {
+/** Columns as wide as their widest cell; the last is left ragged. */
+export function table(rows: string[][]): string {
+  return render([{ rows }], PLAIN);
+}
+
+function layOut({ rows, indent = 0, clips, figuresFrom }: Block, screen: Screen): string[] {
   const painted = (spans: Span[]): string => spans.reduce((all, { text, tone }) => all + paint(tone, text, screen), '');
   const widths = columnWidths(rows);
   return rows.flatMap((row) => {
@@ -50,6 +55,7 @@ function columnWidths(rows: Cell[][]): number[] {
 /** Every text passes through here, and comes out as one line with no escape sequence. */
 function spansOf(cell: Cell = ''): Span[] {
   if (Array.isArray(cell)) return cell.flatMap(spansOf);
-  const { text, tone }: Span = typeof cell === 'string' ? { text: cell, tone: 'plain' } : cell;
-  return [{ text: isNarrow(text) ? text : printable(text).replaceAll('\t', '  ').replaceAll('\n', ' '), tone }];
+  const span: Span = typeof cell === 'string' ? { text: cell, tone: 'plain' } : cell;
+  if (isNarrow(span.text)) return [span];
+  return [{ ...span, text: printable(span.text).replaceAll('\t', '  ').replaceAll('\n', ' ') }];
 }

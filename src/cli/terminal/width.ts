@@ -1,23 +1,15 @@
-/** Latin text and our own signs, in which each character takes one column. */
-const NARROW = /^[ -~¡-¬®-˿–—‘’“”…→↑✓✗●○·█░]*$/;
-/** A flag, or a character with whatever attaches to it. `Intl.Segmenter` takes quadratic time on a long text. */
-const CLUSTER = String.raw`\p{RI}{2}|.(?:[\p{M}\p{EMod}\u1160-\u11ff]|\u200d.){0,30}`;
+import { eastAsianWidth } from 'get-east-asian-width';
 
-const known = new Map<string, number>();
-let clusterWidth = (_cluster: string): number => 1;
-let clusterPattern: RegExp | undefined;
+// string-width, which rests on the same table, takes twice as long to load as Node takes to start.
+
+/** Latin text and our own signs, in which each character takes one column. */
+const NARROW = /^[ -~¡-¬®-˿–—‘’“”…→↑✓✗●○·■]*$/;
+
+/** Made on first use, since even parsing their Unicode classes shows in a quick command's time. */
+let patterns: Record<'cluster' | 'emoji' | 'invisible', RegExp> | undefined;
 
 export function isNarrow(text: string): boolean {
   return NARROW.test(text);
-}
-
-/** Until this is called, every character counts as one column. The library takes longer to load than Node itself. */
-export async function learnWideCharacters(): Promise<void> {
-  const { default: stringWidth } = await import('string-width');
-  clusterWidth = (cluster) => {
-    if (!known.has(cluster)) known.set(cluster, stringWidth(cluster));
-    return known.get(cluster) ?? 1;
-  };
 }
 
 export function widthOf(text: string): number {
@@ -25,9 +17,28 @@ export function widthOf(text: string): number {
   return clusters(text).reduce((sum, cluster) => sum + clusterWidth(cluster), 0);
 }
 
-/** What a reader sees as single characters. */
+/** What a reader sees as single characters. `Intl.Segmenter` takes quadratic time on a long text. */
 export function clusters(text: string): string[] {
-  if (isNarrow(text)) return [...text];
-  clusterPattern ??= new RegExp(CLUSTER, 'gsu');
-  return text.match(clusterPattern) ?? [];
+  return isNarrow(text) ? [...text] : (text.match(unicode().cluster) ?? []);
+}
+
+function clusterWidth(cluster: string): number {
+  if (unicode().emoji.test(cluster)) return 2;
+  return [...cluster.replace(unicode().invisible, '')].reduce(
+    (sum, character) => sum + eastAsianWidth(character.codePointAt(0) ?? 0),
+    0,
+  );
+}
+
+function unicode(): NonNullable<typeof patterns> {
+  const hangulEndings = String.raw`\u1160-\u11ff`;
+  patterns ??= {
+    cluster: new RegExp(
+      String.raw`\p{RI}{2}|.(?:\u200d\p{ExtPict}|[\p{M}\p{EMod}\u200d${hangulEndings}]){0,30}`,
+      'gsu',
+    ),
+    emoji: /^\p{Emoji}(?:\ufe0f|\u200d|\p{EMod}|\p{RI})/u,
+    invisible: new RegExp(String.raw`[\p{Mn}\p{Me}\p{Cf}${hangulEndings}]`, 'gu'),
+  };
+  return patterns;
 }
