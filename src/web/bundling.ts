@@ -6,8 +6,13 @@ import { packageFile } from '../system/installation.ts';
 export async function bundlePage(): Promise<Map<string, string>> {
   const source = (name: string): string => packageFile('src', 'web', 'page', name);
   const { outputFiles } = await build({
-    entryPoints: { page: source('main.tsx'), styles: source('styles/all.css'), icon: source('icon.svg') },
-    loader: { '.svg': 'copy' },
+    entryPoints: {
+      index: source('index.html'),
+      page: source('main.tsx'),
+      styles: source('styles/all.css'),
+      icon: source('icon.svg'),
+    },
+    loader: { '.html': 'copy', '.svg': 'copy' },
     outdir: 'page',
     format: 'esm',
     bundle: true,

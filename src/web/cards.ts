@@ -4,7 +4,7 @@ import type { Criterion, Task } from '../core/schema.ts';
 import { STATES, type State } from '../core/vocabulary.ts';
 import type { Place } from '../store/locate.ts';
 import { matcher } from '../views/filter.ts';
-import { type Activity, activitiesOf, type Request, requestOf } from '../views/overview.ts';
+import { type Activity, activitiesOf, proofOf, type Request, requestOf } from '../views/overview.ts';
 import { first, type Page, type Part, pageOf, served } from './serving.ts';
 
 export interface Card extends Pick<Task, 'id' | 'title' | 'state' | 'priority' | 'updatedAt'> {
@@ -72,7 +72,7 @@ export function cardOf(task: Task): Card {
     request: request && { kind: request.kind, reason: request.reason },
     running: first(running, 1),
     criteria: first(statuses, MOST_STATUSES),
-    proved: statuses.filter((status) => status === 'proved').length,
+    proved: proofOf(task.criteria).proved ?? 0,
   };
 }
 

@@ -10,7 +10,7 @@ import { bodyOf, queryOf } from './requests.ts';
 
 const LISTING = z.object({ after: z.string().max(100).optional() });
 const READING = z.object({ channel: z.string(), before: z.coerce.number().int().optional() });
-const POSTING = z.strictObject({ channel: z.string(), text: z.string() });
+const POSTING = z.strictObject({ channel: z.string(), text: z.string(), reply_to: z.int().optional() });
 
 /** The store has redacted every message, and bounds its own pages. It is opened when it is first needed. */
 export function channelRoutes(place: Place): Hono {

@@ -1,4 +1,4 @@
-import { percent, uncoveredPlaces } from '../checks/coverage.ts';
+import { percent, uncoveredPlaces } from '../checks/coverage-figures.ts';
 import type { Evidence } from '../checks/evidence.ts';
 import { plural, some } from '../core/phrases.ts';
 import type { Criterion, Subtask, Task } from '../core/schema.ts';
@@ -47,6 +47,7 @@ export interface Measured extends Pick<Evidence, 'commit' | 'size' | 'command' |
 
 const MOST_ROWS = 100;
 const MOST_NAMES = 10;
+const LONGEST_REASON = 50_000;
 
 export async function details(place: Place, task: Task): Promise<Details> {
   const turns = history(place, task);
@@ -60,8 +61,7 @@ export async function details(place: Place, task: Task): Promise<Details> {
   const criteria = task.criteria.map((criterion) => ({ ...criterion, tests: first(criterion.tests, MOST_NAMES) }));
   const subtasks = task.subtasks.map(({ id, title, state }) => ({ id, title, state }));
   const findings = turns.flatMap((turn) => (turn.latest ? turn.findings : []));
-  const facts: Omit<Details, 'description'> = {
-    card: cardOf(task),
+  const facts: Omit<Details, 'card' | 'description'> = {
     workflow: task.workflow,
     branch: task.branch,
     cancelledIn: task.cancelledIn,
@@ -78,7 +78,11 @@ export async function details(place: Place, task: Task): Promise<Details> {
     measured: evidence && measured(task, evidence),
     cautions: first(cautions(task, evidence), MOST_ROWS),
   };
-  return { ...(await served(place, facts)), description: await servedProse(place, task.description) };
+  return {
+    ...(await served(place, facts)),
+    card: await served(place, cardOf(task), LONGEST_REASON),
+    description: await servedProse(place, task.description),
+  };
 }
 
 function measured(task: Task, { commit, size, command, totals: tests, coverage }: Evidence): Measured {

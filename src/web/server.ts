@@ -6,7 +6,8 @@ import { printable } from '../render/escape.ts';
 import type { Place } from '../store/locate.ts';
 import { Blocked, errorHint, errorMessage, InputError } from '../system/errors.ts';
 import { bearerToken, guard, listen, matchesToken, newToken, tokenHash } from '../system/http-guard.ts';
-import { loadAssets, pageHtml } from './assets.ts';
+import { loadAssets } from './assets.ts';
+import { cachedBoard } from './board-cache.ts';
 import { channelRoutes } from './channel-routes.ts';
 import { changeEvents } from './events.ts';
 import { taskRoutes } from './task-routes.ts';
@@ -16,6 +17,7 @@ export interface Refusal {
   hint: string;
 }
 
+const USE_THE_URL = 'Open the URL that `constellation ui` printed. Each start has a new one.';
 const LARGEST_REQUEST = 2 ** 20;
 const OWN = ["'self'"];
 const NONE = ["'none'"];
@@ -32,27 +34,27 @@ const POLICY = {
 
 /** Serves the page and its API until the process ends, and returns the URL that opens it. */
 export async function serveBoard(place: Place, port: number, host: string): Promise<string> {
+  const board = cachedBoard(place);
+  // A board that is missing or corrupt refuses this command as it does the others.
+  await board();
   const token = newToken();
   const hash = tokenHash(token);
   const assets = await loadAssets();
+  // No cookie, which a browser would also send to every other port of this machine.
+  const hasToken = (c: Context): boolean => matchesToken(bearerToken(c) ?? c.req.query('token'), hash);
+  const isOwnFile = ({ req: { path } }: Context): boolean => path === '/' || assets.has(path.slice(1));
   const app = new Hono()
     .use(secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false }), async (c, next) => {
       c.header('Cache-Control', 'no-store');
       await next();
     })
-    // No cookie, which a browser would also send to every other port of this machine.
-    .use(
-      guard({
-        hosts: [host],
-        identify: (c) => matchesToken(bearerToken(c) ?? c.req.query('token'), hash) || null,
-        hint: 'Open the URL that `constellation ui` printed. Each start has a new one.',
-      }),
-    )
+    // The page's own files hold nothing of the board, and someone without the token needs them to be told so.
+    .use(guard({ hosts: [host], identify: (c) => isOwnFile(c) || hasToken(c) || null, hint: USE_THE_URL }))
     .use(bodyLimit({ maxSize: LARGEST_REQUEST, onError: tooLarge }))
-    .route('/api', taskRoutes(place))
+    .route('/api', taskRoutes(place, board))
     .route('/api', channelRoutes(place))
     .get('/api/events', changeEvents(place))
-    .get('/', (c) => c.html(pageHtml(token)))
+    .get('/', (c) => c.html(assets.get('index.html') ?? '', hasToken(c) ? 200 : 401))
     .notFound((c) => c.json<Refusal, 404>({ error: 'There is no such address.', hint: 'Start from the board.' }, 404))
     .onError(refuse);
   for (const [name, content] of assets)

@@ -11,7 +11,7 @@ import { createTask } from '../engine/creating.ts';
 import { moveTask, rejectTask, resumeTask } from '../engine/deciding.ts';
 import type { Place } from '../store/locate.ts';
 import { DOCUMENTS } from '../views/documents.ts';
-import { cachedBoard } from './board-cache.ts';
+import type { BoardSource } from './board-cache.ts';
 import { boardView, GROUPS, groupView } from './cards.ts';
 import { changes } from './changes.ts';
 import { details } from './details.ts';
@@ -31,8 +31,7 @@ const DRAFT = z.strictObject({
   criteria: z.array(someText).default([]),
 });
 
-export function taskRoutes(place: Place): Hono {
-  const board = cachedBoard(place);
+export function taskRoutes(place: Place, board: BoardSource): Hono {
   const taskOf = async (c: Context): Promise<Task> => findTask(await board(), parseId(c.req.param('id') ?? '').task);
   const decision = (name: string, decide: (id: string, c: Context) => Promise<Task>) => async (c: Context) => {
     requirePerson(name);

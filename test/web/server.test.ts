@@ -18,7 +18,7 @@ test('it listens on loopback, and gives nothing without the token or to another 
   seed(project, [{ title: 'Private plan' }, { state: 'human-test' }]);
   const { url, token, api } = await serve(project);
   expect(url.hostname).toBe('127.0.0.1');
-  for (const path of ['/', '/page.js', '/api/board', '/api/tasks/1', '/api/events', '/api/channels']) {
+  for (const path of ['/', '/api/board', '/api/tasks/1', '/api/events', '/api/channels', '/%61pi/board']) {
     const refusals = await Promise.all([
       rawGet(url, path),
       rawGet(url, `${path}?token=${token.slice(1)}`),
@@ -57,6 +57,8 @@ test('a large board comes in parts, is searched on the server, and announces eac
   expect(Buffer.from((await events.read()).value).toString()).toContain('data: changed');
   expect((await api('/board')).columns[0].entries[0].title).toBe('From the terminal');
   await events.cancel();
+  await project.ok('edit', '5', '--title', 'Task V');
+  expect((await api('/tasks/5')).card.title).toBe('Task V');
 
   write(project.root, { 'board.json': '{' });
   expect((await api('/board')).hint).toContain('doctor --restore');

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { Board } from './board/board.tsx';
 import { TaskList } from './board/list.tsx';
 import { NewTask } from './board/new-task.tsx';
-import { Channels } from './channels.tsx';
+import { Channels } from './channels/channels.tsx';
 import { useShortcuts } from './keyboard.ts';
 import { type Connection, useConnection } from './live.ts';
 import { Blank, Snippets } from './parts/feedback.tsx';
@@ -13,7 +13,7 @@ import { TopBar } from './top-bar.tsx';
 
 const TROUBLES: Record<Exclude<Connection, 'live'>, string> = {
   lost: 'This is the board as last seen. Is `constellation ui` still running?',
-  expired: '`constellation ui` was started again. Open the new URL that it printed.',
+  expired: 'This URL is not valid any more. Open the one that `constellation ui` printed last.',
 };
 
 render(<App />, document.body);

@@ -5,14 +5,12 @@ import { Icon } from './parts/icons.tsx';
 import { Tabs } from './parts/navigation.tsx';
 import { currentRoute, href, type Route } from './route.ts';
 
-const ICON = document.querySelector<HTMLLinkElement>('[rel=icon]')?.href;
-
 export function TopBar({ route, onCreate }: { route: Route; onCreate: () => void }): JSX.Element {
   const inChannels = route.path[0] === 'channels';
   return (
     <header class="top">
       <a class="brand" href={href([])} aria-label="Constellation">
-        <img src={ICON} alt="" width={26} height={26} />
+        <img src="/icon.svg" alt="" width={26} height={26} />
         <span>Constellation</span>
       </a>
       <Tabs

@@ -23,6 +23,8 @@ export const STATUS_TONES = {
   untested: 'warn',
 } as const;
 
+const UNIT_SECONDS = { day: 86_400, hour: 3600, minute: 60 };
+
 export function workerName(agent: Agent | 'board'): string {
   return agent === 'board' ? 'The board' : displayName(agent);
 }
@@ -32,10 +34,10 @@ export function number(count: number): string {
 }
 
 export function duration(seconds: number): string {
-  if (seconds < 60) return `${Math.round(seconds)}s`;
-  return seconds < 3600 ? `${Math.round(seconds / 60)}m` : `${(seconds / 3600).toFixed(1)}h`;
+  const [unit, size] = Object.entries(UNIT_SECONDS).find(([, least]) => seconds >= least) ?? ['second', 1];
+  return Math.round(seconds / size).toLocaleString('en', { style: 'unit', unit, unitDisplay: 'narrow' });
 }
 
 export function dollars(amount: number): string {
-  return `$${amount.toFixed(2)}`;
+  return amount.toLocaleString('en', { style: 'currency', currency: 'USD' });
 }
