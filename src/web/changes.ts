@@ -24,12 +24,7 @@ const LONGEST_PATCH = 50_000;
 const MOST_LINES = 1000;
 const DIFF = ['diff', '--no-ext-diff', '--no-textconv', '--no-color', '--find-renames', '--unified=3'];
 // Git calls a larger file binary, so that we never hold its patch.
-const SETTINGS = {
-  GIT_LITERAL_PATHSPECS: '1',
-  GIT_CONFIG_COUNT: '1',
-  GIT_CONFIG_KEY_0: 'core.bigFileThreshold',
-  GIT_CONFIG_VALUE_0: '1m',
-};
+const OPTIONS = ['-c', 'core.bigFileThreshold=1m', '--literal-pathspecs'];
 
 /** What the task's branch changes against its base, as the board last saw it. */
 export async function changes(place: Place, { baseCommit, head }: Task, page: number): Promise<Changes> {
@@ -41,15 +36,21 @@ export async function changes(place: Place, { baseCommit, head }: Task, page: nu
 }
 
 async function fileDiff(place: Place, range: string[], file: FileChange): Promise<FileDiff> {
-  const output = await git(place.root, [...DIFF, ...range, '--', ...touchedPaths([file])], { env: SETTINGS });
-  const start = output.search(/^@@ /m);
-  const whole =
-    start < 0 ? '' : revealed(await redactText({ place, settings: readSettings(place) }, output.slice(start)));
+  const output = await git(place.root, [...OPTIONS, ...DIFF, ...range, '--', ...touchedPaths([file])]);
+  const hunks = ownHunks(output);
+  const whole = revealed(await redactText({ place, settings: readSettings(place) }, hunks));
   const shown = await served(place, { ...file, patch: whole }, LONGEST_PATCH);
   const lines = shown.patch.split('\n');
   const isCut = whole.length > LONGEST_PATCH || lines.length > MOST_LINES;
-  const isBinary = start < 0 && /^Binary files /m.test(output);
+  const isBinary = output.includes('\nBinary files ');
   return { ...shown, patch: lines.slice(0, MOST_LINES).join('\n'), lacks: isBinary ? 'binary' : isCut ? 'rest' : null };
+}
+
+/** A file that became a link has two sections, and one that became a folder is followed by that folder's files. */
+function ownHunks(output: string): string {
+  const header = output.slice(0, output.indexOf('\n') + 1);
+  const own = output.split(/\n(?=diff --git )/).filter((section) => section.startsWith(header));
+  return own.flatMap((section) => /\n(@@ .*)/s.exec(section)?.[1] ?? []).join('\n');
 }
 
 /** A reviewer must see a control character in code, so it is spelled out rather than dropped. */
@@ -57,6 +58,6 @@ function revealed(patch: string): string {
   const spelled = (character: string): string =>
     `<U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}>`;
   return patch
-    .replace(/\r$/gm, '')
+    .replace(/\r(?=\n|$)/g, '')
     .replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (character) => printable(character) || spelled(character));
 }

@@ -14,7 +14,7 @@ interface FormProps<Result> {
   children: ComponentChildren;
 }
 
-/** Posts its fields, once at a time. A refusal is shown, and what was typed stays. Ctrl+Enter sends. */
+/** Posts its fields, once at a time. A refusal is shown, and what was typed stays. Ctrl+Enter in a text sends. */
 export function Form<Result>({ path, body = (fields) => fields, onDone, children }: FormProps<Result>): JSX.Element {
   const [isBusy, setBusy] = useState(false);
   const [refusal, setRefusal] = useState<Refusal>();
@@ -35,8 +35,9 @@ export function Form<Result>({ path, body = (fields) => fields, onDone, children
         event.preventDefault();
         if (!isBusy) void send(event.currentTarget);
       }}
-      onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
-        if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.requestSubmit();
+      onKeyDown={({ key, ctrlKey, metaKey, target, currentTarget }) => {
+        if (key === 'Enter' && (ctrlKey || metaKey) && target instanceof HTMLTextAreaElement)
+          currentTarget.requestSubmit();
       }}
     >
       {children}
