@@ -27,6 +27,16 @@ test('a person reads and writes from the terminal, but not from inside a run', a
   expect(channels.stdout).toMatch(/general +2 /);
 });
 
+test('an agent that install renames keeps its inbox, under both names', async () => {
+  const project = await repository();
+  await project.ok('install', 'mcp', '--harness', 'codex');
+  const codex = await overStdio(project, { client: 'codex-mcp-client' });
+  await project.ok('say', '--to', 'codex', 'Before');
+  await project.ok('install', 'mcp', '--harness', 'codex', '--agent', 'reviewer');
+  expect((await project.ok('inbox', 'reviewer')).items).toMatchObject([{ to: 'reviewer', text: 'Before' }]);
+  expect(texts((await codex.call('check_inbox')).items)).toEqual(['Before']);
+});
+
 test('the pipeline posts each stop and the finished work once, and a task can be shared', async () => {
   const project = await makeProject({ settings: { channel: 'general', test: false } });
   const finding = { severity: 'warning', where: 'src/double.js:2', text: 'NaN gets through' };
