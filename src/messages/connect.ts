@@ -18,6 +18,8 @@ export function serverUrl(server?: string): string | undefined {
 export async function connect(destination: Destination): Promise<Link> {
   const url = serverUrl(destination.server);
   if (url) return (await import('./remote.ts')).remoteLink(url, destination);
+  // libsql asks for a process report as it loads, which would otherwise look up the peer of every open socket in DNS.
+  Object.assign(process.report, { excludeNetwork: true });
   const [{ linkTo }, { repositoryWorkspace }] = [await import('./operations.ts'), await import('./store/workspace.ts')];
   return linkTo(await repositoryWorkspace(destination.place(), destination.patienceMs));
 }

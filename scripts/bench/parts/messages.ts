@@ -49,9 +49,9 @@ export async function run(): Promise<void> {
 
 /** Twelve agents; a tenth of the messages are direct, a tenth mention someone, and nobody reads an inbox. */
 async function fill(root: string): Promise<void> {
-  const workspace = await repositoryWorkspace(locate(root));
-  workspace.db.run('PRAGMA synchronous = OFF');
-  const link = linkTo(workspace);
+  const { db, redactor } = await repositoryWorkspace(locate(root));
+  const redact = redactor();
+  const link = linkTo({ db, redactor: () => redact });
   const name = (number: number): string => `agent${number % 12}`;
   for (let number = 0; number < 12; number++) await link({ name: name(number), kind: 'agent' }, 'heartbeat', {});
   for (let number = 0, stored = 0; stored < STORED; number++) {

@@ -2,7 +2,6 @@ import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'libsql';
 import { errorCode, errorMessage, KnownError, TRY_AGAIN } from '../../system/errors.ts';
-import { withLock } from '../../system/lock.ts';
 import { FORMAT_VERSION, SCHEMA } from './schema.ts';
 
 /** No booleans: binding one aborts the process. */
@@ -31,6 +30,8 @@ export class Database {
         'Upgrade Constellation, or move the file away to start without its messages.',
       );
     }
+    // A commit outlives any process without a sync of its own, which on a busy disk would cost ten times the rest.
+    this.run('PRAGMA synchronous = NORMAL');
   }
 
   all<Row>(sql: string, bindings: Bindings = {}): Row[] {
@@ -52,7 +53,7 @@ export class Database {
     this.all(sql, bindings);
   }
 
-  /** All of `work` or none of it, synced to disk before this returns. */
+  /** All of `work` or none of it. */
   write<Result>(work: () => Result): Result {
     this.run('BEGIN IMMEDIATE');
     try {
@@ -76,6 +77,7 @@ export class Database {
 /** Made under another name, so that no process ever meets a file without its tables or has to switch it to WAL. */
 async function create(file: string): Promise<void> {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  const { withLock } = await import('../../system/lock.ts');
   await withLock(`${file}.lock`, PATIENCE_MS, async () => {
     if (existsSync(file)) return;
     const draft = `${file}.new`;

@@ -17,12 +17,14 @@ export interface Visitor extends Member {
   session: string;
 }
 
+const LONGEST_SESSION_ID = 200;
+
 /** A name that is new to the workspace becomes a member. */
 export function admit(db: Database, { name: given, kind, session = '' }: Caller): Visitor {
   const name = plainName(given);
   const member = findMember(db, name) ?? db.write(() => findMember(db, name) ?? register(db, name, kind));
   if (member.kind !== kind) throw taken(name, member);
-  return { ...member, session };
+  return { ...member, session: session.slice(0, LONGEST_SESSION_ID) };
 }
 
 export function findMember(db: Database, name: string): Member | undefined {

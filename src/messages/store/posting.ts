@@ -1,12 +1,11 @@
 import { InputError } from '../../system/errors.ts';
-import { PERSON } from '../caller.ts';
 import { requireWithin } from '../limits.ts';
 import { channelName, mentionsIn } from '../names.ts';
 import { requireNoSecret } from '../redaction.ts';
 import { notePost } from './channels.ts';
 import type { Database } from './database.ts';
 import { applyLoopCap } from './loop-cap.ts';
-import { admit, findMember, type Member, memberById, requireMember, type Visitor } from './members.ts';
+import { findMember, type Member, memberById, requireMember, type Visitor } from './members.ts';
 import { type Envelope, insertMessage, requireMessage } from './messages.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -46,10 +45,6 @@ export async function post({ db, redactor }: Workspace, me: Visitor, draft: Draf
   if (draft.channel) await requireNoSecret(redact, draft.channel);
   const receipt = db.write(() => store(db, me, { ...draft, text }));
   return text.includes('[redacted]') ? { ...receipt, redacted: true } : receipt;
-}
-
-export function postAsPerson(workspace: Workspace, draft: Draft): Promise<Receipt> {
-  return post(workspace, admit(workspace.db, PERSON), draft);
 }
 
 function store(db: Database, me: Visitor, draft: Draft): Receipt {
