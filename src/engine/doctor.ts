@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { plural, some } from '../core/phrases.ts';
-import type { Board } from '../core/schema.ts';
+import type { Task } from '../core/schema.ts';
 import { isUnfinished } from '../core/task.ts';
 import { AGENTS } from '../core/vocabulary.ts';
 import { baseTip, detectBase } from '../git/base.ts';
@@ -14,7 +14,7 @@ import { HARNESSES, type Harness } from '../messages/harness.ts';
 import { readRole } from '../render/roles.ts';
 import { chooseRunner } from '../runners/choose.ts';
 import { gitFolderOf, type Place } from '../store/locate.ts';
-import { readBoard } from '../store/read.ts';
+import { openBoard } from '../store/read.ts';
 import { readSettings, type Settings } from '../store/settings.ts';
 import { errorMessage, KnownError } from '../system/errors.ts';
 import { detectToolchain } from '../toolchains/detect.ts';
@@ -49,9 +49,9 @@ export async function diagnose(place: Place): Promise<Diagnosis[]> {
   };
   await examine('git', () => gitVersion(place));
   await examine('board', async () => {
-    const board = await readBoard(place);
-    await examine('worktrees', () => worktrees(place, board));
-    return ok(`${place.boardFile}, ${plural(board.tasks.length, 'task')}`);
+    const board = await openBoard(place);
+    await examine('worktrees', () => worktrees(place, board.current()));
+    return ok(`${place.boardFile}, ${plural(board.lines.length, 'task')}`);
   });
   await examine('settings', async () => {
     const settings = readSettings(place);
@@ -110,7 +110,7 @@ async function runner({ root }: Place, { runners }: Settings, name: string): Pro
   return ok('ready');
 }
 
-function worktrees(place: Place, { tasks }: Board): Finding {
+function worktrees(place: Place, tasks: Task[]): Finding {
   const inUse = tasks
     .filter(isUnfinished)
     .flatMap((task) => [task, ...task.subtasks.filter(isUnfinished)])

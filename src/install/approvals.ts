@@ -61,7 +61,7 @@ const APPROVALS: Approval[] = [
   {
     harness: 'cursor',
     targets: ['mcp'],
-    step: 'Turn on the server "constellation" in Cursor\'s MCP settings, unless you have.',
+    step: 'Turn on the server "constellation" in Cursor\'s MCP settings. Whether you have cannot be seen from here.',
     isGiven: () => false,
   },
 ];
@@ -90,10 +90,12 @@ function codexSetting(...path: Path): unknown {
 
 function isTrustedByGemini(root: string): boolean {
   const { GEMINI_CLI_HOME = homedir(), GEMINI_CLI_TRUST_WORKSPACE } = process.env;
-  const rules = Object.entries(setting(join(GEMINI_CLI_HOME, '.gemini', 'trustedFolders.json')) ?? {});
+  const folder = join(GEMINI_CLI_HOME, '.gemini');
+  if (setting(join(folder, 'settings.json'), 'security', 'folderTrust', 'enabled') === false) return true;
+  const rules = Object.entries(setting(join(folder, 'trustedFolders.json')) ?? {});
   const [, level] =
     rules
-      .filter(([folder, rule]) => isInside(rule === 'TRUST_PARENT' ? dirname(folder) : folder, root))
+      .filter(([path, rule]) => isInside(rule === 'TRUST_PARENT' ? dirname(path) : path, root))
       .sort(([a], [b]) => b.length - a.length)[0] ?? [];
   return GEMINI_CLI_TRUST_WORKSPACE === 'true' || String(level).startsWith('TRUST_');
 }

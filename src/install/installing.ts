@@ -32,7 +32,7 @@ export function install(draft: Draft, targets: Target[], named: Harness[], given
       "Run this in a project's own repository.",
     );
   }
-  const chosen = named.length > 0 ? { harnesses: named } : harnessesOf(root);
+  const chosen = named.length > 0 ? { harnesses: named } : harnessesOf(draft);
   const parts = chosen.harnesses.flatMap((harness) =>
     targets.map((target) => installTarget(draft, harness, target, given)),
   );
@@ -88,8 +88,11 @@ function disagreement(draft: Draft, harness: Harness): string | undefined {
   return `The tools and hooks of ${LAYOUTS[harness].title} differ in --agent or --server. Give both to \`constellation install mcp hooks --harness ${harness}\`.`;
 }
 
-function harnessesOf(root: string): Pick<Outcome, 'harnesses' | 'reason'> {
-  const used = HARNESSES.filter((name) => LAYOUTS[name].signs.some((sign) => existsSync(join(root, sign))));
+function harnessesOf(draft: Draft): Pick<Outcome, 'harnesses' | 'reason'> {
+  const used = HARNESSES.filter(
+    (name) =>
+      LAYOUTS[name].signs.some((sign) => existsSync(join(draft.place.root, sign))) || identityOf(draft, name, 'skills'),
+  );
   return used.length > 0
     ? { harnesses: used, reason: 'the project has settings there' }
     : { harnesses: ['claude'], reason: 'the project has no settings for any harness' };

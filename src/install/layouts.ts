@@ -148,5 +148,5 @@ export const SCAFFOLDS: Record<string, Table> = {
   'opencode.json': { $schema: 'https://opencode.ai/config.json' },
 };
 
-/** A file that takes the usual one's place where the project has only that. */
+/** Edited in the usual file's place, where the project has only that or our entries are there. */
 export const OTHER_NAMES: Record<string, string> = { 'opencode.json': 'opencode.jsonc' };

@@ -21,7 +21,7 @@ export const Constellation = async ({ client, directory }) => {
       .catch(() => ({}));
 
   const start = async (id) => {
-    const { data } = await client.session.get({ path: { id } });
+    const { data } = await client.session.get({ path: { id } }).catch(() => ({}));
     // A sub-agent's session is part of its parent's.
     if (data?.parentID) return void sessions.set(id, { isChild: true });
     return (await hook('session-start', id, { source: 'startup' })).hookSpecificOutput?.additionalContext;
@@ -32,7 +32,7 @@ export const Constellation = async ({ client, directory }) => {
     session.wasContinued = Boolean(reason);
     if (!reason) return;
     const body = { ...session.turn, parts: [{ type: 'text', text: reason }] };
-    await client.session.promptAsync({ path: { id }, body });
+    await client.session.promptAsync({ path: { id }, body }).catch(() => {});
   };
 
   const end = async (id) => {

@@ -60,7 +60,7 @@ export function installedAs(draft: Draft, { pieces: [first] }: Part): string {
 }
 
 export function settingsEdit(draft: Draft, usual: string, entries: Entry[]): SettingsEdit {
-  const other = OTHER_NAMES[usual];
-  const file = other && draft.read(usual) === null && draft.read(other) !== null ? other : usual;
+  const present = [usual, OTHER_NAMES[usual] ?? usual].filter((name) => draft.read(name) !== null);
+  const file = present.find((name) => draft.read(name)?.includes('constellation')) ?? present[0] ?? usual;
   return { file, entries, scaffold: SCAFFOLDS[usual] };
 }

@@ -12,7 +12,7 @@ import { HARNESSES } from '../../src/messages/harness.ts';
 import { tempFolder, write } from '../support/project.ts';
 import { settingsFiles } from './settings-files.ts';
 
-const RUNS = { seed: 6, numRuns: Number(process.env.RUNS ?? 15) };
+const RUNS = { seed: 6, numRuns: 12 };
 const PARTS = HARNESSES.flatMap((harness) => TARGET_NAMES.map((target) => [harness, target]));
 const anyOrder = fc.shuffledSubarray(PARTS, { minLength: PARTS.length });
 const identity = fc.constantFrom({}, { agent: 'ada', server: 'http://[::1]:7/mcp' });

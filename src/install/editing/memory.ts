@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Place } from '../../store/locate.ts';
 import { readOwnJson, writeDurably } from '../../system/files.ts';
@@ -28,7 +28,8 @@ export function readMemory(place: Place): Memory {
 
 export function writeMemory(place: Place, memory: Memory): void {
   if (Object.values(memory).flatMap(Object.values).some(Boolean))
-    writeDurably(memoryFile(place), JSON.stringify(memory));
+    // Settings can hold keys.
+    writeDurably(memoryFile(place), JSON.stringify(memory), (temp) => chmodSync(temp, 0o600));
   else rmSync(memoryFile(place), { force: true });
 }
 

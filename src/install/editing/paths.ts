@@ -1,12 +1,14 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { errorCode } from '../../system/errors.ts';
+import { unusable } from './document.ts';
 
 /** Also of a file that is yet to be made, or a link to one. */
 export function realPath(path: string): string {
   try {
     return realpathSync(path);
   } catch (error) {
+    if (errorCode(error) === 'ELOOP') throw unusable(path, 'its links lead in a circle');
     if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'ENOTDIR') throw error;
   }
   const folder = realPath(dirname(path));
