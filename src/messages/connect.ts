@@ -10,16 +10,13 @@ export interface Destination {
   patienceMs?: number;
 }
 
-export function serverUrl(server?: string): string | undefined {
-  return (server ?? process.env.CONSTELLATION_SERVER) || undefined;
-}
-
 /** To the server that is named, or else to the repository's own workspace. */
 export async function connect(destination: Destination): Promise<Link> {
-  const url = serverUrl(destination.server);
+  const url = destination.server ?? process.env.CONSTELLATION_SERVER;
   if (url) return (await import('./remote.ts')).remoteLink(url, destination);
   // libsql asks for a process report as it loads, which would otherwise look up the peer of every open socket in DNS.
   Object.assign(process.report, { excludeNetwork: true });
-  const [{ linkTo }, { repositoryWorkspace }] = [await import('./operations.ts'), await import('./store/workspace.ts')];
+  const { linkTo } = await import('./operations.ts');
+  const { repositoryWorkspace } = await import('./store/workspace.ts');
   return linkTo(await repositoryWorkspace(destination.place(), destination.patienceMs));
 }

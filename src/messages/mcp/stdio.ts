@@ -20,7 +20,6 @@ export async function serveHarness(destination: Destination, agent?: string): Pr
     link(caller, operation, {}, AbortSignal.timeout(BRIEFLY_MS)).catch((error) => console.error(errorMessage(error)));
   const reportAll = (operation: 'heartbeat' | 'leave'): Promise<unknown> =>
     Promise.all([...sessions.values()].map((caller) => report(caller, operation)));
-
   const remember = (caller: Caller): Caller => {
     sessions.set(caller.session, caller);
     return caller;
@@ -36,7 +35,7 @@ export async function serveHarness(destination: Destination, agent?: string): Pr
       attach: async (paths, task) => (await import('../attachments.ts')).attach(destination.place(), paths, task),
     }),
   );
-  const heartbeat = setInterval(() => reportAll('heartbeat'), HEARTBEAT_MS);
+  const heartbeat = setInterval(() => reportAll('heartbeat'), HEARTBEAT_MS).unref();
   await new Promise((resolve) => {
     process.stdin.once('end', resolve).once('close', resolve);
     process.once('SIGTERM', resolve).once('SIGINT', resolve).once('SIGHUP', resolve);
