@@ -56,7 +56,7 @@ export function cancel(before: Task, now: string): Task {
 }
 
 /** The cancelled task, then those that stop with it. None where it was cancelled already. */
-export function cancelWithDependants(board: Board, id: string, now: string): Task[] {
+export function cancelWithDependants(board: Pick<Board, 'tasks'>, id: string, now: string): Task[] {
   const before = findTask(board, id);
   const after = cancel(before, now);
   const dependants = board.tasks.filter((task) =>

@@ -59,6 +59,10 @@ export function shortRunId(id: string): string {
   return id.slice(id.indexOf('.') + 1);
 }
 
+export function taskOfItem(id: string): string {
+  return id.split('-', 2).join('-');
+}
+
 export function taskOfRun(id: string): string {
   return id.slice(0, id.indexOf('.'));
 }

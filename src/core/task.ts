@@ -44,7 +44,7 @@ export function newSubtask(task: Task, title: string): Subtask {
   return { id, title, description: '', state: 'todo', branch: null, files: [], criteria: [], after: [] };
 }
 
-export function findTask(board: Board, id: string): Task {
+export function findTask(board: Pick<Board, 'tasks'>, id: string): Task {
   const task = board.tasks.find((candidate) => candidate.id === id);
   if (!task) throw missingTask(id);
   return task;
@@ -69,7 +69,7 @@ export function criteriaOf(task: Task, item: Item): Criterion[] {
   return isSubtask(item) ? task.criteria.filter(({ id }) => item.criteria.includes(id)) : task.criteria;
 }
 
-export function isUnfinished(item: Item): boolean {
+export function isUnfinished(item: Pick<Item, 'state'>): boolean {
   return item.state !== 'done' && item.state !== 'cancelled';
 }
 

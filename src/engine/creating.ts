@@ -1,7 +1,8 @@
 import { addSubtask } from '../core/decisions.ts';
 import { parseId } from '../core/ids.ts';
 import type { Board, Task } from '../core/schema.ts';
-import { findItem, findTask, newTask, type TaskDraft } from '../core/task.ts';
+import { findItem, newTask, type TaskDraft } from '../core/task.ts';
+import type { BoardLines } from '../store/lines.ts';
 import type { Place } from '../store/locate.ts';
 import { takeTaskId } from '../store/numbering.ts';
 import { updateBoard, updateTask } from '../store/write.ts';
@@ -49,8 +50,8 @@ export function madeFromIssue(board: Board, number: number): Task | undefined {
   return board.tasks.find(({ issue }) => issue?.number === number);
 }
 
-function prerequisite(board: Board, id: string): string {
-  if (findTask(board, id).state === 'cancelled')
+function prerequisite(board: BoardLines, id: string): string {
+  if (board.find(id).state === 'cancelled')
     throw new InputError(`${id} is cancelled, so nothing can come after it.`, 'Resume it first, or leave it out.');
   return id;
 }

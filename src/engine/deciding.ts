@@ -25,8 +25,9 @@ export async function moveTask(place: Place, id: string, target: State, progress
 
 /** Lifts a stop or a cancellation. Whoever can start an agent then advances the task. */
 export function resumeTask(place: Place, id: string, note: string | undefined): Promise<Task> {
-  return updateTask(place, id, (task, { tasks }) => {
-    const cancelled = tasks
+  return updateTask(place, id, (task, board) => {
+    const cancelled = board
+      .current()
       .filter((other) => other.state === 'cancelled' && other.id !== id)
       .flatMap((other) => [other, ...other.subtasks].map((item) => item.id));
     return resume(task, note, cancelled);

@@ -3,14 +3,14 @@ import { isUnfinished, pendingSubtasks } from '../core/task.ts';
 import { prerequisiteIds, waitsFinder } from '../core/waiting.ts';
 import { baseTip, holdsChange } from '../git/base.ts';
 import { isAncestor, resolveCommit } from '../git/git.ts';
-import { readBoard } from '../store/read.ts';
+import { readCurrentTasks } from '../store/read.ts';
 import { Blocked } from '../system/errors.ts';
 import { baseOf, type Context } from './context.ts';
 
 /** Returns the prerequisite whose branch the task has to start from, if there is one. */
 export async function requirePrerequisites(context: Context, task: Task): Promise<string | undefined> {
   if (prerequisiteIds(task).length === 0) return undefined;
-  const { tasks } = await readBoard(context.place);
+  const tasks = await readCurrentTasks(context.place, task.id);
   const unmet = await prerequisiteFinder({ ...context, stack: false }, tasks)(task);
   if (!unmet[0]) return undefined;
   const carrier = await carrierAmong(context, task, unmet, waitsFinder(tasks)(task).awaited, tasks);

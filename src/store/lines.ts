@@ -1,6 +1,8 @@
+import { taskOfItem } from '../core/ids.ts';
 import type { Board, Task } from '../core/schema.ts';
-import { missingTask } from '../core/task.ts';
+import { isUnfinished, missingTask } from '../core/task.ts';
 import type { State } from '../core/vocabulary.ts';
+import { prerequisiteIds } from '../core/waiting.ts';
 import { FORMAT_VERSION } from './format.ts';
 
 // We write one task to a line, and begin each line with the id, the state and any stop. So a command parses only the
@@ -25,7 +27,7 @@ const LINE_START = /^\{"id":"([^"]+)","state":"([^"]+)",("stop":)?/;
 const LINE_START_BYTES = 64;
 
 export function serializeBoard({ tasks, ...header }: Board): Buffer {
-  return Buffer.from(opening(header) + tasks.map((task) => `\n${serializeTask(task)}`).join(',') + ENDING);
+  return Buffer.concat([Buffer.from(opening(header)), ...closing(tasks, true)]);
 }
 
 /** Tells our layout from one that a person or `jq` gave the board. */
@@ -62,8 +64,27 @@ export class BoardLines implements Board {
 
   /** Parses them all. */
   get tasks(): Task[] {
-    this.#tasks ??= JSON.parse(`[${this.#bytes.toString('utf8', this.#bodyStart, this.#bodyEnd)}]`) as Task[];
+    this.#tasks ??= this.lines.map((line) => this.parse(line));
     return this.#tasks;
+  }
+
+  /** The unfinished tasks, the named ones, and whatever those come after or are stacked on; in the board's order. */
+  current(...named: string[]): Task[] {
+    const found = new Map<string, Task>();
+    const finished = new Map<string, Line>();
+    for (const line of this.lines) {
+      if (isUnfinished(line) || named.includes(line.id)) found.set(line.id, this.parse(line));
+      else finished.set(line.id, line);
+    }
+    // A Map's iterator also visits what is added meanwhile.
+    for (const task of found.values()) {
+      const earlier = isUnfinished(task) ? prerequisiteIds(task).map(taskOfItem) : [];
+      for (const id of [...earlier, task.stackedOn ?? '']) {
+        const line = finished.get(id);
+        if (line && !found.has(id)) found.set(id, this.parse(line));
+      }
+    }
+    return this.lines.flatMap(({ id }) => found.get(id) ?? []);
   }
 
   parse({ start, end }: Line): Task {
@@ -76,7 +97,7 @@ export class BoardLines implements Board {
     return this.parse(line);
   }
 
-  /** The next revision, in pieces. Changed tasks keep their places, and new ones go last. */
+  /** The next revision, in a few pieces. Changed tasks keep their places, and new ones go last. */
   revised(changed: Task[]): Buffer[] {
     const unplaced = new Map(changed.map((task) => [task.id, task]));
     const lines = changed.length === 1 ? changed.flatMap(({ id }) => this.#locate(id) ?? []) : this.lines;
@@ -89,9 +110,9 @@ export class BoardLines implements Board {
       pieces.push(this.#bytes.subarray(kept, start), Buffer.from(serializeTask(task)));
       kept = end;
     }
-    const added = [...unplaced.values()].map((task) => `,\n${serializeTask(task)}`).join('');
-    const isFirst = this.#bodyStart === this.#bodyEnd;
-    return [...pieces, this.#bytes.subarray(kept, this.#bodyEnd), Buffer.from(added.slice(isFirst ? 1 : 0) + ENDING)];
+    const added = closing([...unplaced.values()], this.#bodyStart === this.#bodyEnd);
+    const all = [...pieces, this.#bytes.subarray(kept, this.#bodyEnd), ...added];
+    return changed.length === 1 ? all : [Buffer.concat(all)];
   }
 
   #locate(id: string): Line | undefined {
@@ -123,6 +144,12 @@ export function nextRevision<Revised extends Header>(header: Revised): Revised {
 
 function opening({ version, ...rest }: Header): string {
   return JSON.stringify({ version, ...rest }).slice(0, -1) + TASKS_KEY;
+}
+
+/** The last tasks and the end. A piece for each, since one string could not hold a very large board. */
+function closing(tasks: Task[], areFirst: boolean): Buffer[] {
+  const lines = tasks.map((task, index) => `${areFirst && index === 0 ? '' : ','}\n${serializeTask(task)}`);
+  return [...lines, ENDING].map((text) => Buffer.from(text));
 }
 
 function lineStart(bytes: Buffer, start: number): RegExpExecArray | null {

@@ -20,6 +20,11 @@ export async function readBoard(place: Place): Promise<Board> {
   return { ...header, tasks };
 }
 
+/** See `BoardLines.current`. */
+export async function readCurrentTasks(place: Place, ...named: string[]): Promise<Task[]> {
+  return (await openBoard(place)).current(...named);
+}
+
 export async function readTask(place: Place, id: string): Promise<Task> {
   return (await openBoard(place)).find(id);
 }

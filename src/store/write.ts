@@ -27,7 +27,11 @@ export function updateBoard<Changed extends Task[]>(
 }
 
 /** Where `change` returns the very task that it was given, nothing is written. */
-export async function updateTask(place: Place, id: string, change: (task: Task, board: Board) => Task): Promise<Task> {
+export async function updateTask(
+  place: Place,
+  id: string,
+  change: (task: Task, board: BoardLines) => Task,
+): Promise<Task> {
   let after!: Task;
   await updateBoard(place, (board) => {
     const before = board.find(id);

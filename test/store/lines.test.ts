@@ -60,3 +60,22 @@ test('any other layout is told from ours', () => {
   ];
   expect(others.filter((text) => isSerialized(Buffer.from(text)))).toEqual([]);
 });
+
+test('the current tasks leave out the finished ones that nothing unfinished builds on', () => {
+  const fields = [
+    { state: 'done' },
+    { state: 'done', after: ['TASK-001'] },
+    { state: 'done', stackedOn: 'TASK-002' },
+    { state: 'cancelled' },
+    { state: 'done' },
+    { state: 'todo', after: ['TASK-003', 'TASK-004-01'] },
+  ];
+  const tasks = fields.map((own, index) => ({ ...newTask(taskId(index + 1), { criteria: [] }, ''), ...own }));
+  const board = new BoardLines(serializeBoard({ version: 1, tasks }));
+  const numbers = (...named) =>
+    board
+      .current(...named)
+      .map(({ id }) => id.at(-1))
+      .join('');
+  expect([numbers(), numbers('TASK-005')]).toEqual(['2346', '23456']);
+});

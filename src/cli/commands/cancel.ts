@@ -14,7 +14,9 @@ export async function run({ place, args }: Call): Promise<Answer> {
   const id = wholeTaskId(args[0]);
   requirePerson('cancel');
   const context = makeContext(place, tell);
-  const [, ...stopped] = await updateBoard(place, (board) => cancelWithDependants(board, id, new Date().toISOString()));
+  const [, ...stopped] = await updateBoard(place, (board) =>
+    cancelWithDependants({ tasks: board.current(id) }, id, new Date().toISOString()),
+  );
   await windDown(context, id);
   const task = await readTask(place, id);
   const branches = [...new Set([task, ...pendingSubtasks(task)].flatMap(({ branch }) => branch ?? []))];

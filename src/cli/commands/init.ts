@@ -18,7 +18,8 @@ function describe({ board, settingsFile, created, settings, missing }: Initialis
     ['Coverage', test.lcov ? `${test.minCoverage}% of changed lines` : 'not measured'],
   ];
   const installs = missing.map(
-    ({ what, install }) => `For ${what}, run this and commit the result, then run init again:\n  ${install}`,
+    ({ what, install }) =>
+      `For ${what}, run this, commit whatever it changes in the repository, and run init again:\n  ${install}`,
   );
   const next =
     test.command || testsWaived

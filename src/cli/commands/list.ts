@@ -33,7 +33,7 @@ export async function run({ place, options }: Call<Options>): Promise<Answer> {
   };
   const board = await openBoard(place);
   const found = options.ready
-    ? (await readyTasks(place, board.tasks)).filter(matcher(filter)).slice(0, options.limit)
+    ? (await readyTasks(place, board.current())).filter(matcher(filter)).slice(0, options.limit)
     : firstMatches(board, filter, options.limit);
   const nothing = (): string => (board.lines.length === 0 ? 'No tasks.' : 'No task matches.');
   return {

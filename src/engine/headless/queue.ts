@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Task } from '../../core/schema.ts';
-import { byUrgency, findTask, isUnfinished } from '../../core/task.ts';
-import { readBoard } from '../../store/read.ts';
+import { byUrgency, isUnfinished } from '../../core/task.ts';
+import { openBoard, readCurrentTasks } from '../../store/read.ts';
 import { errorHint, errorMessage } from '../../system/errors.ts';
 import { tryAcquire } from '../../system/lock.ts';
 import { endMarkedProcesses } from '../../system/strays.ts';
@@ -24,8 +24,8 @@ const LOOK_AGAIN_MS = 1000;
 /** Drives tasks to their end, most urgent first. One that stops or is blocked holds up no other. */
 export async function runQueue(shift: Shift, queue: Queue): Promise<void> {
   const { context } = shift;
-  const before = await readBoard(context.place);
-  for (const id of queue.ids ?? []) findTask(before, id);
+  const before = await openBoard(context.place);
+  for (const id of queue.ids ?? []) before.find(id);
   try {
     await shift.runner.requireReady(context.place.root);
   } catch (error) {
@@ -51,7 +51,7 @@ export async function runQueue(shift: Shift, queue: Queue): Promise<void> {
   };
   for (;;) {
     const wasIdle = running.size === 0;
-    const { tasks } = await readBoard(context.place);
+    const tasks = await readCurrentTasks(context.place, ...(queue.ids ?? []));
     const due = tasks.filter(isDue).sort(byUrgency);
     const unmet = prerequisiteFinder(context, tasks);
     const triedBefore = tried.size;

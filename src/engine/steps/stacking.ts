@@ -2,7 +2,7 @@ import type { Task } from '../../core/schema.ts';
 import { baseTip } from '../../git/base.ts';
 import { fetchedTip } from '../../git/fetching.ts';
 import { findGitHubRemote } from '../../git/remote.ts';
-import { readBoard } from '../../store/read.ts';
+import { readCurrentTasks } from '../../store/read.ts';
 import { baseOf, type Context } from '../context.ts';
 import { holdsTask } from '../prerequisites.ts';
 
@@ -16,7 +16,7 @@ export interface Footing {
 
 /** The base or, for a stacked task, its prerequisite's branch until that has landed. */
 export async function footingOf(context: Context, task: Task): Promise<Footing> {
-  const tasks = task.stackedOn ? (await readBoard(context.place)).tasks : [];
+  const tasks = task.stackedOn ? await readCurrentTasks(context.place, task.id) : [];
   const under = tasks.find(({ id }) => id === task.stackedOn);
   if (!under?.pr) return baseFooting(context, task);
   const below = await footingOf(context, under);

@@ -1,14 +1,14 @@
 import { cancelWithDependants } from '../../core/decisions.ts';
 import { type CatchUp, type Feedback, follow, land, takesNews } from '../../core/following.ts';
-import type { Board, PullRequest, Task } from '../../core/schema.ts';
-import { findTask } from '../../core/task.ts';
+import type { PullRequest, Task } from '../../core/schema.ts';
 import { baseTip } from '../../git/base.ts';
 import { fetchBranches, fetchedTip, fetchPullRequest } from '../../git/fetching.ts';
 import { tryGit } from '../../git/git.ts';
 import { findGitHubRemote } from '../../git/remote.ts';
 import { retarget } from '../../github/pull-request.ts';
 import { addressOf, readReview } from '../../github/review.ts';
-import { readBoard } from '../../store/read.ts';
+import type { BoardLines } from '../../store/lines.ts';
+import { readCurrentTasks } from '../../store/read.ts';
 import { updateBoard } from '../../store/write.ts';
 import { Blocked, errorMessage } from '../../system/errors.ts';
 import { baseOf, type Context } from '../context.ts';
@@ -65,7 +65,7 @@ async function followBranch(context: Context, task: Task): Promise<News> {
   const { place, progress } = context;
   if ((await tryGit(place.root, ['remote', 'get-url', 'origin'])).exitCode === 0)
     await fetchBranches(place, 'origin').catch((error: unknown) => progress(errorMessage(error)));
-  const { tasks } = await readBoard(place);
+  const tasks = await readCurrentTasks(place, task.id);
   const base = await baseOf(context, task);
   if (await holdsTask(context, await baseTip(place.root, base), task, tasks)) return finish(context, task, base);
   if (!takesNews(task)) return NOTHING_NEW;
@@ -85,7 +85,9 @@ async function close(context: Context, task: Task): Promise<News> {
   withdrawJob(context.place, task.id);
   await removeChecksFolder(context, task);
   const now = new Date().toISOString();
-  const [, ...stopped] = await record(context, task, (_, board) => cancelWithDependants(board, task.id, now));
+  const [, ...stopped] = await record(context, task, (_, board) =>
+    cancelWithDependants({ tasks: board.current(task.id) }, task.id, now),
+  );
   const others = stopped.map(({ id }) => ` ${id} came after it, and has stopped.`).join('');
   return { outcome: 'closed', summary: `Closed without a merge. Its work is on ${task.branch}.${others}` };
 }
@@ -109,9 +111,9 @@ async function reopen(
   return { outcome: after.setback ? 'rejected' : 'updated', summary: facts.filter(Boolean).join(' ') };
 }
 
-function record(context: Context, task: Task, change: (current: Task, board: Board) => Task[]): Promise<Task[]> {
+function record(context: Context, task: Task, change: (current: Task, board: BoardLines) => Task[]): Promise<Task[]> {
   return updateBoard(context.place, (board) => {
-    const current = findTask(board, task.id);
+    const current = board.find(task.id);
     if (current.epoch === task.epoch) return change(current, board);
     throw new Blocked(
       `A person decided on ${task.id} meanwhile, and that stands.`,

@@ -1,10 +1,9 @@
 import { awaitsBoard, isFollowed } from '../../core/following.ts';
 import { nextStep } from '../../core/next-step.ts';
 import type { Task } from '../../core/schema.ts';
-import { findTask } from '../../core/task.ts';
 import type { State } from '../../core/vocabulary.ts';
 import { redactText } from '../../secrets/copied.ts';
-import { readBoard, readTask } from '../../store/read.ts';
+import { openBoard, readTask } from '../../store/read.ts';
 import { errorHint, errorMessage } from '../../system/errors.ts';
 import { take } from '../advance.ts';
 import { postOutcome } from '../channel-posts.ts';
@@ -29,9 +28,9 @@ const LOCK_PATIENCE_MS = 5000;
 
 /** Follows one task, or else every one in human-test. It runs checks, but starts no agent. */
 export async function sync(context: Context, only?: string): Promise<Synced[]> {
-  const board = await readBoard(context.place);
+  const board = await openBoard(context.place);
   // The board's order puts a prerequisite before whatever is stacked on it.
-  const tasks = only ? [findTask(board, only)] : board.tasks.filter(isFollowed);
+  const tasks = only ? [board.find(only)] : board.current().filter(isFollowed);
   const findings = new Map<string, Finding>();
   for (const { id } of tasks) findings.set(id, await look(context, id).catch((error) => failure(context, error)));
   // Slow checks come last, when every task has been looked at.
@@ -39,8 +38,8 @@ export async function sync(context: Context, only?: string): Promise<Synced[]> {
     if (outcome !== 'updated') continue;
     await measure(context, id).catch(async (error) => findings.set(id, await failure(context, error, summary)));
   }
-  const after = await readBoard(context.place);
-  return [...findings].map(([id, finding]) => describe(context, findTask(after, id), finding));
+  const after = await openBoard(context.place);
+  return [...findings].map(([id, finding]) => describe(context, after.find(id), finding));
 }
 
 async function look(context: Context, id: string): Promise<Finding> {
