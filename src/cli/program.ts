@@ -2,10 +2,11 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { declareBoardCommands } from './declarations/board.ts';
 import { declareDecisions } from './declarations/decisions.ts';
-import type { Load } from './declarations/declare.ts';
+import type { Declare, Load } from './declarations/declare.ts';
 import { declareInstallation } from './declarations/installation.ts';
 import { declareMessageCommands } from './declarations/messages.ts';
 import { declarePipelineCommands } from './declarations/pipeline.ts';
+import { declareCompletion } from './declarations/shell.ts';
 import { declareViews } from './declarations/views.ts';
 import { declareWeb } from './declarations/web.ts';
 import { withHelp } from './help.ts';
@@ -28,13 +29,20 @@ Prints one JSON action:
   stop            exit 4: a person must decide
   parse-error     exit 5: send "prompt" to the same agent, then run "next"`;
 
-const COMPLETION_HELP = `
-Add the line for your shell to its start-up file:
-  bash  eval "$(constellation completion bash)"
-  zsh   source <(constellation completion zsh)     (after compinit)
-  fish  constellation completion fish | source`;
+const GROUPS: [heading: string, declare: (command: Declare, program: Command) => void][] = [
+  ['Keep the board:', declareBoardCommands],
+  ['Look at it:', declareViews],
+  ['Look at it:', declareWeb],
+  ['Drive the agents:', declarePipelineCommands],
+  ['Decide, as a person:', declareDecisions],
+  ['Pass messages:', declareMessageCommands],
+  ['Connect other tools:', declareInstallation],
+  // Last, since it completes whatever has been declared.
+  ['Connect other tools:', declareCompletion],
+];
 
-export function buildProgram(run: (load: Load, command: Command) => Promise<void>): Command {
+/** Declares no group after that of the `wanted` command: a quick command would feel their cost. */
+export function buildProgram(run: (load: Load, command: Command) => Promise<void>, wanted?: string): Command {
   const program = withHelp(new Command('constellation'))
     .description('Takes a feature from idea to pull request with five agents, and proves the work itself.')
     .enablePositionalOptions()
@@ -53,25 +61,11 @@ export function buildProgram(run: (load: Load, command: Command) => Promise<void
     }
     return declared.action(() => run(load, declared));
   };
-  program.commandsGroup('Keep the board:');
-  declareBoardCommands(command);
-  program.commandsGroup('Look at it:');
-  declareViews(command);
-  declareWeb(command);
-  program.commandsGroup('Drive the agents:');
-  declarePipelineCommands(command);
-  program.commandsGroup('Decide, as a person:');
-  declareDecisions(command);
-  program.commandsGroup('Pass messages:');
-  declareMessageCommands(command);
-  program.commandsGroup('Connect other tools:');
-  declareInstallation(command);
-  command(
-    'completion <shell>',
-    'Print the completion script for bash, zsh or fish',
-    () => import('./commands/completion.ts'),
-  ).addHelpText('after', COMPLETION_HELP);
-  command('candidates [words...]', '', async () => (await import('./completion/candidates.ts')).completer(program));
+  for (const [heading, declare] of GROUPS) {
+    program.commandsGroup(heading);
+    declare(command, program);
+    if (program.commands.some((declared) => declared.name() === wanted)) return program;
+  }
   command('work <id>', '', () => import('./commands/work.ts'));
   return program.helpCommand('help [command]', 'Explain a command');
 }

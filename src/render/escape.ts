@@ -6,6 +6,8 @@ const LINK_START = /:(?=\/\/)|www(?=\.)|@(?=[\w.-])/gi;
 
 /** For a terminal: no escape sequence, control character or change of writing direction gets through. */
 export function printable(text: string): string {
+  // Compiling the patterns below would show in a quick command's time.
+  if (!/[^\n\t -~]/.test(text)) return text;
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\p{Bidi_Control}\u2028\u2029]/gu, '');
 }
 

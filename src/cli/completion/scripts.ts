@@ -32,7 +32,8 @@ if [[ $funcstack[1] == _constellation ]]; then _constellation "$@"; else compdef
   set -l current (commandline -ct)
   set -l found ($words[1] candidates -- $words[2..] "$current" 2>/dev/null)
   if test "$found[1]" = ${FILES}
-    __fish_complete_path "$current"
+    set -l flag (string match -r -- '^--[^=]*=' "$current")
+    printf '%s\\n' "$flag"(__fish_complete_path (string replace -- "$flag" '' "$current"))
   else
     string join \\n -- $found
   end

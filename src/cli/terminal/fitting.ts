@@ -15,6 +15,8 @@ export function wrap(spans: Span[], room: number): Span[][] {
         continue;
       }
       if (breaks) {
+        const last = current.at(-1);
+        if (last) last.text = last.text.trimEnd();
         current = [];
         lines.push(current);
         used = 0;

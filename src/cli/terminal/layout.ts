@@ -4,7 +4,7 @@ import { cut, widthOfAll, wrap } from './fitting.ts';
 import { currentScreen, PLAIN, paint, type Screen } from './screen.ts';
 import { isNarrow } from './width.ts';
 
-const GUTTER = 2;
+const GUTTER = '  ';
 /** On a screen too narrow to give a last cell this much, the row runs over. */
 const LEAST_ROOM = 16;
 
@@ -12,7 +12,10 @@ const LEAST_ROOM = 16;
 export type Rendered = string & { readonly harmless: true };
 
 export function render(blocks: Block[], screen = currentScreen()): Rendered {
-  return blocks.flatMap((block) => layOut(block, screen)).join('\n') as Rendered;
+  return blocks
+    .filter(({ rows }) => rows.length > 0)
+    .map((block) => layOut(block, screen))
+    .join('\n') as Rendered;
 }
 
 /** Columns as wide as their widest cell; the last is left ragged. */
@@ -20,10 +23,10 @@ export function table(rows: string[][]): string {
   return render([{ rows }], PLAIN);
 }
 
-function layOut({ rows, indent = 0, clips, figuresFrom }: Block, screen: Screen): string[] {
+function layOut({ rows, indent = 0, clips, figuresFrom = Number.POSITIVE_INFINITY }: Block, screen: Screen): string {
   const painted = (spans: Span[]): string => spans.reduce((all, { text, tone }) => all + paint(tone, text, screen), '');
   const widths = columnWidths(rows);
-  return rows.flatMap((row) => {
+  const lines = rows.map((row) => {
     let start = ' '.repeat(indent);
     let used = indent;
     for (let column = 0; column < row.length - 1; column++) {
@@ -31,16 +34,19 @@ function layOut({ rows, indent = 0, clips, figuresFrom }: Block, screen: Screen)
       if (!width) continue;
       const spans = spansOf(row[column]);
       const padding = ' '.repeat(width - widthOfAll(spans));
-      const isFigure = figuresFrom !== undefined && column >= figuresFrom;
-      start += `${isFigure ? padding + painted(spans) : painted(spans) + padding}${' '.repeat(GUTTER)}`;
-      used += width + GUTTER;
+      start += (column >= figuresFrom ? padding + painted(spans) : painted(spans) + padding) + GUTTER;
+      used += width + GUTTER.length;
     }
     const last = spansOf(row.at(-1));
     const room = Math.max(LEAST_ROOM, screen.columns - used);
-    return (clips ? [cut(last, room)] : wrap(last, room)).map((spans, index) =>
-      ((index === 0 ? start : ' '.repeat(used)) + painted(spans)).trimEnd(),
-    );
+    const rest = clips
+      ? painted(cut(last, room))
+      : wrap(last, room)
+          .map(painted)
+          .join(`\n${' '.repeat(used)}`);
+    return (start + rest).trimEnd();
   });
+  return lines.join('\n');
 }
 
 function columnWidths(rows: Cell[][]): number[] {
