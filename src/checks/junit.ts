@@ -6,7 +6,6 @@ import type { TestCase } from './test-case.ts';
 
 export type { Place };
 
-const MAX_DEPTH = 100;
 const MAX_MESSAGE_LENGTH = 2000;
 
 /** The tests of one JUnit report, named the same way in every checkout. Throws where the report cannot be trusted. */
@@ -17,15 +16,14 @@ export function parseJUnit(xml: string, place: Place): TestCase[] {
 
   const paths = new ReportPaths(place);
   const cases: TestCase[] = [];
-  const visit = (suite: XmlElement, outer: string[], depth: number): void => {
-    if (depth > MAX_DEPTH) throw new Error(`${what} is nested too deeply (over ${MAX_DEPTH} suites)`);
+  const visit = (suite: XmlElement, outer: string[]): void => {
     const enclosing = suite.name === 'testsuite' ? [...outer, suite.attributes.name ?? ''] : outer;
     for (const child of childElements(suite)) {
       if (child.name === 'testcase') cases.push(readCase(child, enclosing, paths));
-      else if (isSuite(child)) visit(child, enclosing, depth + 1);
+      else if (isSuite(child)) visit(child, enclosing);
     }
   };
-  visit(root, [], 1);
+  visit(root, []);
   return withOneLoadFailureEach(cases);
 }
 

@@ -81,7 +81,7 @@ async function readReports<Content>(
   const paths = await findReports(rig, pattern);
   if (paths.length === 0) throw new Error(`It wrote no ${pattern}`);
   const root = realpathSync(rig.folder);
-  const exists = (path: string): boolean => statSync(join(root, path), { throwIfNoEntry: false })?.isFile() ?? false;
+  const exists = (path: string): boolean => isFile(join(root, path));
   return paths.map((reportPath) => {
     if (statSync(join(root, reportPath)).size > LARGEST_REPORT_MB * 2 ** 20) {
       throw new Error(`${reportPath} is over the limit of ${LARGEST_REPORT_MB} MB`);
@@ -104,7 +104,12 @@ async function findReports({ folder }: Rig, pattern: string): Promise<string[]> 
         outsidePackages,
       ])
     : [pattern];
-  return paths.filter((path) => existsSync(join(folder, path)) && statSync(join(folder, path)).isFile());
+  return paths.filter((path) => isFile(join(folder, path)));
+}
+
+/** A test's name may be tried as a path, and `statSync` alone throws on one that is too long. */
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
 }
 
 function mergeCoverage(reports: Coverage[]): Coverage {

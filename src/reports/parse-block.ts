@@ -52,18 +52,31 @@ function isTooDeep(source: string): boolean {
 function parseStrictly(source: string): unknown {
   // The library's own error excerpts, search for equal keys and tags such as `!!omap` take quadratic time.
   // At the log level `silent` it would drop a second document without a word.
-  const document = parseDocument(source, {
-    logLevel: 'error',
-    prettyErrors: false,
-    uniqueKeys: false,
-    schema: 'core',
-    resolveKnownTags: false,
-  });
+  const document = withoutStackTraces(() =>
+    parseDocument(source, {
+      logLevel: 'error',
+      prettyErrors: false,
+      uniqueKeys: false,
+      schema: 'core',
+      resolveKnownTags: false,
+    }),
+  );
   const [error] = document.errors;
   if (error?.code === 'MULTIPLE_DOCS') throw new Error('it holds more than one document');
   if (error) throw new Error(`${error.message} at line ${source.slice(0, error.pos[0]).split('\n').length}`);
   checkNodes(document);
   return document.toJS();
+}
+
+/** The library makes an error of every stray character, and a trace for each would take seconds. */
+function withoutStackTraces<Result>(work: () => Result): Result {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return work();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 function checkNodes(document: Document): void {

@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import { clip } from '../core/phrases.ts';
 import { oneLine } from '../render/escape.ts';
 import { errorMessage, InputError } from '../system/errors.ts';
+import { MOST_LEVELS } from './limits.ts';
 
 export const REPAIR_HINT = 'Nothing was imported. Correct it, or export it again, and repeat the command.';
 
@@ -18,6 +19,7 @@ export function parseShape<Shape extends z.ZodType>(shape: Shape, data: unknown,
 
 /** `firstLine` is the line of the file on which the text begins. */
 export function parseJson(text: string, file: string, firstLine = 1): unknown {
+  if (isTooDeep(text)) throw broken(file, `it nests deeper than ${MOST_LEVELS} levels`);
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -32,6 +34,19 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function isTooDeep(json: string): boolean {
+  let [depth, isInString] = [0, false];
+  for (let index = 0; index < json.length && depth <= MOST_LEVELS; index++) {
+    const character = json[index];
+    if (character === '\\') index++;
+    else if (character === '"') isInString = !isInString;
+    else if (isInString) continue;
+    else if (character === '[' || character === '{') depth++;
+    else if (character === ']' || character === '}') depth--;
+  }
+  return depth > MOST_LEVELS;
 }
 
 /** V8 gives a position, or quotes ten characters to either side of the fault, or has reached the end. */

@@ -75,7 +75,7 @@ function isOneIssueALine(text: string): boolean {
   if (lineEnd < 0) return false;
   return [text.slice(0, lineEnd), text.slice(text.lastIndexOf('\n') + 1)].some((line) => {
     try {
-      return line.startsWith('{') && isBeadsRecord(JSON.parse(line));
+      return line.startsWith('{') && isBeadsRecord(parseJson(line, ''));
     } catch {
       return false;
     }

@@ -34,6 +34,12 @@ const BAD_LCOV = [
   [cut('lcov.info', 2 ** 28), /lcov.info is over the limit of 200 MB/],
 ];
 
+test('a test whose class name is too long to be a file name counts like any other', async () => {
+  const junit = `<testsuite><testcase classname="${'long '.repeat(60)}.js" name="passes"/></testsuite>`;
+  const project = await makeProject({ settings: { test: { command: `echo '${junit}' > junit.xml` } } });
+  expect(await rigel(project, await reach(project, 'rigel'))).toMatchObject({ action: 'spawn', agent: 'altair' });
+});
+
 test("a report or a set-up that the branch spoils is Rigel's retry, and never a pass", async () => {
   const project = await makeProject(SPOILABLE);
   let action = await reach(project, 'rigel');

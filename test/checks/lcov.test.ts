@@ -93,6 +93,13 @@ describe("Go's cover profile", () => {
     expect(parse(text, ['api/a.go', 'tool/b.go'])).toEqual({ 'api/a.go': { 1: 1 }, 'tool/b.go': { 1: 0 } });
   });
 
+  test.each([
+    ['1.1,999999.1', /spans more lines/],
+    [`${'9'.repeat(20)}.1,${'9'.repeat(20)}.1`, /invalid at line 2/],
+  ])('is refused where a block such as %s would take all the memory', (span, message) => {
+    expect(() => parse(`mode: set\nm/a.go:${span} 1 1\n`, ['a.go'])).toThrow(message);
+  });
+
   test('is refused when cut off', () => {
     expect(() => parse('mode: count\nm/a.go:1.1,2.2 1 1', ['a.go'])).toThrow(/cut off/);
   });

@@ -184,6 +184,7 @@ test.each([
   [`{"id":"b",\n${beads(issue('c'))}`, 'source, line 1: not valid JSON'],
   [beads(issue('a'), { id: 'b' }), 'source, line 2: title:'],
   [beads(issue('a'), null), 'source, line 2:'],
+  [`{"_type":${'['.repeat(9000)}${']'.repeat(9000)}}`, 'source: it nests deeper than 100 levels'],
   ['{\n  "tasks": [\n    {"id": 1, "title": "a"},\n  ]\n\n\n}', 'source, line 4: not valid JSON'],
   ['{\n  "tasks": [\n    {"id": 1 "title": "a"}\n  ]\n}', 'source, line 3: not valid JSON'],
   [taskMaster({ id: 1, title: 'a', subtasks: [{ id: 1 }] }), 'source, master.tasks[0].subtasks[0]: title:'],

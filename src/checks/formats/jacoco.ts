@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { XmlElement } from '@rgrove/parse-xml';
 import type { LineHits } from './line-hits.ts';
 import type { ReportPaths } from './place.ts';
@@ -12,7 +11,7 @@ export function readJacoco(text: string, paths: ReportPaths, what: string): Line
   if (report.name !== 'report') throw new Error(`${what} starts with <${report.name}>; expected lcov or JaCoCo's XML`);
   return packagesOf(report).flatMap((javaPackage) =>
     childElements(javaPackage, 'sourcefile').map((source): LineHits => {
-      const path = posix.join(javaPackage.attributes.name ?? '', source.attributes.name ?? '');
+      const path = [javaPackage.attributes.name, source.attributes.name].filter(Boolean).join('/');
       return {
         file: paths.findFirst(SOURCE_FOLDERS.map((folder) => `${folder}/${path}`)),
         lines: childElements(source, 'line').map(({ attributes: { nr = '', ci = '' } }) => {

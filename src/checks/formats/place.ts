@@ -11,6 +11,8 @@ export interface Place {
 }
 
 const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'go.mod', 'Cargo.toml', 'pom.xml'];
+/** No system has longer ones, and Node takes quadratic time to normalise them. */
+const LONGEST_PATH = 4096;
 
 /** Resolves the paths of one report. It remembers answers, since a report names each file many times. */
 export class ReportPaths {
@@ -63,6 +65,7 @@ export class ReportPaths {
   }
 
   #candidates(given: string, folders: string[] = this.#folders): string[] {
+    if (given.length > LONGEST_PATH) return [];
     const path = forwardSlashes(given.startsWith('file://') ? decodeFileUrl(given) : given);
     const isAbsolute = /^(?:[A-Za-z]:)?\//.test(path);
     if (isAbsolute && !path.startsWith(`${this.#root}/`)) return [];
