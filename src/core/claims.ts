@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
 import { groupBy } from './groups.ts';
-import type { Subtask, Task } from './schema.ts';
-import { isUnfinished } from './task.ts';
+import type { Item, Subtask, Task } from './schema.ts';
+import { isSubtask, isUnfinished } from './task.ts';
 
 export interface Conflict {
   file: string;
@@ -27,14 +27,20 @@ export function subtasksOverlap(a: Subtask, b: Subtask): boolean {
   return a.files.some((first) => b.files.some((second) => claimsOverlap(first, second)));
 }
 
-/** Files that two unfinished tasks claim, or two unmerged subtasks of one task. */
-export function findConflicts(tasks: Task[]): Conflict[] {
+/**
+ * Files that two unfinished tasks claim, or two unmerged subtasks of one task. A plan claims files, and so does
+ * changing them: `changed` has those by the id of the task or subtask.
+ */
+export function findConflicts(tasks: Task[], changed: Map<string, string[]>): Conflict[] {
   const all = tasks
     .filter(isUnfinished)
     .flatMap((task) =>
-      task.subtasks.filter(({ state }) => state !== 'cancelled').map((subtask) => ({ task, subtask })),
+      [task, ...task.subtasks].filter(({ state }) => state !== 'cancelled').map((item) => ({ task, item })),
     );
-  const claimants = groupBy(all, ({ subtask }) => subtask.files);
+  const claimants = groupBy(all, ({ item }) => [
+    ...(isSubtask(item) ? item.files : []),
+    ...(changed.get(item.id) ?? []),
+  ]);
   const files = [...claimants.keys()].sort();
   const globs = files.filter(isGlob);
   const byLowerCase = groupBy(files, (file) => [file.toLowerCase()]);
@@ -48,15 +54,15 @@ export function findConflicts(tasks: Task[]): Conflict[] {
 
 interface Claimant {
   task: Task;
-  subtask: Subtask;
+  item: Item;
 }
 
 /** A task goes by its own id, unless its subtasks are rivals of each other. */
 function nameRivals(claimants: Claimant[]): string[] {
   const unmerged = new Map<string, Set<string>>();
-  for (const { task, subtask } of claimants) {
+  for (const { task, item } of claimants) {
     const ids = unmerged.get(task.id) ?? new Set();
-    unmerged.set(task.id, isUnfinished(subtask) ? ids.add(subtask.id) : ids);
+    unmerged.set(task.id, isSubtask(item) && isUnfinished(item) ? ids.add(item.id) : ids);
   }
   return [...unmerged].flatMap(([task, ids]) => (ids.size > 1 ? [...ids] : [task])).sort();
 }

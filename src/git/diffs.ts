@@ -37,6 +37,25 @@ export async function changedFiles(cwd: string, from: string, to: string): Promi
   return changes;
 }
 
+/** For many pairs of commits at once, the paths that differ. None for a pair that this repository lacks. */
+export async function pathsBetween(cwd: string, pairs: { from: string; to: string }[]): Promise<string[][]> {
+  const commits = pairs.map(({ from, to }) => `${from}\n${to}\n`).join('');
+  const found = await git(cwd, ['cat-file', '--batch-check=%(objectname)'], { input: commits });
+  const known = new Set(found.split('\n'));
+  const asked = pairs.filter(({ from, to }) => known.has(from) && known.has(to));
+  if (asked.length === 0) return pairs.map(() => []);
+  const input = asked.map(({ from, to }) => `${to} ${from}\n`).join('');
+  const entries = await gitEntries(cwd, ['diff-tree', '--stdin', '--always', '-r', '--no-renames', '-z'], { input });
+  // Each pair is answered by its second commit, then for each path a line that starts with a colon, and the path.
+  const answers: string[][] = [];
+  for (let index = 0; index < entries.length; index++) {
+    if (entries[index]?.startsWith(':')) answers.at(-1)?.push(entries[++index] ?? '');
+    else answers.push([]);
+  }
+  const paths = new Map(asked.map((pair, index) => [pair, answers[index]]));
+  return pairs.map((pair) => paths.get(pair) ?? []);
+}
+
 /** Both ends of each change. */
 export function touchedPaths(changes: FileChange[]): string[] {
   return [...new Set(changes.flatMap(({ path, from }) => (from ? [from, path] : [path])))];

@@ -38,16 +38,16 @@ describe('conflicts', () => {
 
   test.each(['src/a.ts', 'src', 'src/*.ts'])('name both tasks where one claims %s', (claim) => {
     const tasks = [claiming(1, 'review', ['src/a.ts', 'done']), claiming(2, 'validating', [claim], ['b.ts'])];
-    expect(findConflicts(tasks)).toEqual([{ file: 'src/a.ts', tasks: ['TASK-001', 'TASK-002'] }]);
+    expect(findConflicts(tasks, new Map())).toEqual([{ file: 'src/a.ts', tasks: ['TASK-001', 'TASK-002'] }]);
   });
 
   test('name two subtasks of one task until one is merged', () => {
-    const withFirst = (state) => findConflicts([claiming(1, 'developing', ['a.ts', state], ['a.ts'])]);
+    const withFirst = (state) => findConflicts([claiming(1, 'developing', ['a.ts', state], ['a.ts'])], new Map());
     expect(withFirst('developing')).toEqual([{ file: 'a.ts', tasks: ['TASK-001-01', 'TASK-001-02'] }]);
     expect(withFirst('done')).toEqual([]);
   });
 
   test.each(['done', 'cancelled'])('leave out a task that is %s', (state) => {
-    expect(findConflicts([claiming(1, state, ['a.ts']), claiming(2, 'developing', ['a.ts'])])).toEqual([]);
+    expect(findConflicts([claiming(1, state, ['a.ts']), claiming(2, 'developing', ['a.ts'])], new Map())).toEqual([]);
   });
 });
