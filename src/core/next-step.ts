@@ -42,8 +42,8 @@ export function nextStep(task: Task, limits: Limits, mostRuns = Number.POSITIVE_
 
   const out = openRuns(task).length;
   const idle = (splitting ? workableSubtasks(task) : [task]).filter((item) => openRuns(task, item).length === 0);
-  if (idle.length === 0) return null;
-  const cap = reachedCap(task, limits);
+  if (!idle[0]) return null;
+  const cap = reachedCap(task, limits, orders(task, idle[0]).length);
   if (cap) return out > 0 ? null : { kind: 'cap', item: task, stop: { reason: cap } };
   const chosen = idle.slice(0, Math.max(0, Math.min(mostRuns - out, runsLeft(task, limits))));
   for (const item of chosen) {
@@ -73,8 +73,10 @@ function runsLeft(task: Task, limits: Limits): number {
   return limits.runs - (task.runs.length - (task.spentBefore?.runs ?? 0));
 }
 
-function reachedCap(task: Task, limits: Limits): string | null {
-  if (runsLeft(task, limits) <= 0) return `${task.id} has reached its cap of ${limits.runs} runs (limits.runs).`;
+/** Two reviewers start together, so both need room; a cap of one run could never be got past, and lets them. */
+function reachedCap(task: Task, limits: Limits, wanted: number): string | null {
+  if (runsLeft(task, limits) < Math.min(Math.max(wanted, 1), limits.runs))
+    return `${task.id} has reached its cap of ${limits.runs} runs (limits.runs).`;
   const usd = usdSpent(task);
   return usd >= limits.usd
     ? `${task.id} has cost $${usd.toFixed(2)}, and its cap is $${limits.usd} (limits.usd).`
