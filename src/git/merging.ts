@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { errorMessage } from '../system/errors.ts';
 import { keepIndex } from './aside.ts';
 import { listFiles } from './diffs.ts';
 import { asideRef, git, gitEntries, gitFailure, tryGitAsAuthor } from './git.ts';
@@ -18,6 +19,8 @@ const MERGE = [
   '--no-autostash',
   '--no-rerere-autoupdate',
 ];
+/** Git's words where it will not begin, because of somebody's changes, merge or lock. */
+const UNTOUCHED = /would (be|lose) |not concluded|unmerged files|File exists|unrelated histories/;
 
 /** Merges a commit into the worktree's branch. On a conflict it changes nothing, and returns the files. */
 export function merge(worktree: Worktree, commit: string, subject: string): Promise<string[]> {
@@ -56,11 +59,13 @@ export async function undoKilledMerge(worktree: Worktree): Promise<void> {
 async function noted<Result>({ folder, branch }: Worktree, work: () => Promise<Result>): Promise<Result> {
   await clearGitLocks(folder, [`refs/heads/${branch}`]);
   updateNotes(folder, { merging: true });
-  try {
-    return await work();
-  } finally {
-    updateNotes(folder, { merging: undefined });
-  }
+  const result = await work().catch((error: unknown) => {
+    // Any other failure, as of the disk or a filter, may have come half way, and is undone like a kill.
+    if (UNTOUCHED.test(errorMessage(error))) updateNotes(folder, { merging: undefined });
+    throw error;
+  });
+  updateNotes(folder, { merging: undefined });
+  return result;
 }
 
 async function tryMerge(folder: string, commit: string, subject: string): Promise<string[]> {
