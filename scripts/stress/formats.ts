@@ -55,7 +55,7 @@ export const FORMATS: Record<string, Format> = {
   JUnit: {
     samples: [
       '<?xml version="1.0"?>\n<testsuites><testsuite name="a"><testcase name="ok" file="src/a.js"/>\n«<testcase name="bad" classname="src.a"><failure message="no">»at src/a.js:1«</failure></testcase>»</testsuite></testsuites>\n',
-      '<testsuite>«<testcase name="bad"><error>»<![CDATA[no]]>«</error></testcase>»<testcase name="later"><skipped/></testcase></testsuite>',
+      '<testsuite name="pytest"><testcase classname="src.a.TestA" name="ok"/>«<testcase name="bad"><error>»<![CDATA[no]]>«</error></testcase>»<testcase name="later"><skipped/></testcase></testsuite>',
     ],
     words: [
       '<testsuite>',

@@ -188,6 +188,7 @@ test.each([
   ['{\n  "tasks": [\n    {"id": 1, "title": "a"},\n  ]\n\n\n}', 'source, line 4: not valid JSON'],
   ['{\n  "tasks": [\n    {"id": 1 "title": "a"}\n  ]\n}', 'source, line 3: not valid JSON'],
   [taskMaster({ id: 1, title: 'a', subtasks: [{ id: 1 }] }), 'source, master.tasks[0].subtasks[0]: title:'],
+  [backlogTask('task-1', '\n'.repeat(20_000)), 'source, line 1: its front matter is over 20000'],
   [backlogTask('task-1', 'assignee: @a\nstatus: a: b'), 'source, line 5:'],
   [backlogTask('task-1', 'status: !!js/function "function () {}"'), 'unknown tag'],
   ['---\nid: task-1\ntitle: a\n', 'never closes'],

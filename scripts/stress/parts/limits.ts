@@ -30,6 +30,7 @@ const CASES: Case[] = [
     /spans more lines/,
   ],
   ['import', '256 MB', 4096 * MB, /too large/],
+  ['import', 'front matter of 20,000 characters', `---${'\n'.repeat(DEEP)}---\n`, /over 20000/],
   ['import', '100 levels', `{"tasks":${'['.repeat(20 * DEEP)}`, /deeper than 100/],
 ];
 

@@ -23,6 +23,8 @@ type Dialect = (raw: RawCase, paths: ReportPaths) => Identity | null;
 const DIALECTS: Dialect[] = [pytest, nodeTest, vitest, jestOrMocha, goPackage, surefire, nextest];
 const SCRIPT = /\.[cm]?[jt]sx?$/;
 const JVM_LANGUAGES = { java: 'java', kotlin: 'kt', groovy: 'groovy', scala: 'scala' };
+/** Each prefix of a module path is tried as a file, so without a bound a long name would take quadratic time. */
+const DEEPEST_MODULE = 32;
 
 /** JUnit has no standard: every runner puts file, suites and name in other places. */
 export function identify(raw: RawCase, paths: ReportPaths): Identity {
@@ -37,7 +39,7 @@ function pytest({ name, classname, enclosing }: RawCase, paths: ReportPaths): Id
   // A module that was not collected has its dotted name in `name`, and no classname.
   const parts = (classname || name).split('.');
   if (enclosing[0] !== 'pytest' && !parts.some((part) => /^test_|_test$/.test(part))) return null;
-  for (let length = parts.length; length > 0; length--) {
+  for (let length = Math.min(parts.length, DEEPEST_MODULE); length > 0; length--) {
     const file = paths.find(`${parts.slice(0, length).join('/')}.py`);
     if (file === null) continue;
     return classname ? { name, suites: parts.slice(length), file } : wholeFile(file);
@@ -110,7 +112,7 @@ function nextest({ name, classname, enclosing }: RawCase, paths: ReportPaths): I
   const title = modules.pop() ?? name;
   const homes = [crate, `crates/${crate}`, ...(crate.includes('-') ? [`crates/${crate.replace(/^[^-]*-/, '')}`] : [])];
   const home = homes.find((folder) => paths.find(`${folder}/Cargo.toml`)) ?? '.';
-  const file = paths.findFirst(rustFiles(target, modules).map((path) => `${home}/${path}`));
+  const file = paths.findFirst(rustFiles(target, modules.slice(0, DEEPEST_MODULE)).map((path) => `${home}/${path}`));
   return file ? { name: title, suites: [classname, ...modules], file } : null;
 }
 
