@@ -4,6 +4,8 @@ import { errorCode, errorMessage, InputError, KnownError, UnknownWord } from '..
 
 const SYSTEM_HINTS: Record<string, string> = {
   ENOSPC: 'The disk is full. Free some space, then run the same command again; nothing confirmed is lost.',
+  EDQUOT: 'Your disk quota is used up. Free some space, then run the same command again; nothing confirmed is lost.',
+  EFBIG: 'Raise the file size limit (`ulimit -f`), then run the same command again; nothing confirmed is lost.',
   EACCES: 'Get write access to that path, then run the same command again.',
   EPERM: 'Get write access to that path, then run the same command again.',
   EROFS: 'That file system is read-only. Run the command where it can be written.',

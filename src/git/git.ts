@@ -79,7 +79,9 @@ export async function tryGit(cwd: string, args: string[], options: GitOptions = 
 }
 
 export function gitFailure(cwd: string, args: string[], { stdout, stderr }: GitResult): Blocked {
-  const said = (stderr || stdout).trim().replace(/\/\/[^/@\s]+@/g, '//');
+  const said = (stderr || stdout || 'it said nothing, and may have been ended by a signal')
+    .trim()
+    .replace(/\/\/[^/@\s]+@/g, '//');
   return new Blocked(`git ${args[0]} failed in ${cwd}: ${clip(said, 600)}`, TRY_AGAIN);
 }
 

@@ -32,7 +32,7 @@ export function clearRefLocks(commonDir: string, refs: string[]): Promise<void> 
 /** Clears the dead locks that a git of ours may have taken `since` then, on files that the user's git needs too. */
 export function clearSharedLocks(commonDir: string, since: number): Promise<void> {
   const refs = readdirSync(join(commonDir, 'refs'), { recursive: true, encoding: 'utf8' })
-    .filter((path) => /^(remotes|(heads.)?constellation)\b.*\.lock$/.test(path))
+    .filter((path) => /^(remotes|(heads.)?constellation)[/\\].*\.lock$/.test(path))
     .map((path) => join('refs', path));
   const locks = ['config.lock', 'packed-refs.new', 'packed-refs.lock', ...refs].map((path) => join(commonDir, path));
   return removeIfDead(
