@@ -1,6 +1,6 @@
 import { clip, some } from '../core/phrases.ts';
 import type { Criterion } from '../core/schema.ts';
-import { markdownCode, markdownText } from './escape.ts';
+import { markdownCode, markdownText, tableCell } from './escape.ts';
 
 /** How much of each list and text is shown. */
 export interface Room {
@@ -47,7 +47,12 @@ function row({ id, text, status, tests, why }: Criterion, { entries, length }: R
   const evidence = [names, why && status === 'passed' && `_${markdownText(clip(why, length))}_`]
     .filter(Boolean)
     .join('<br>');
-  return `| **${markdownText(id)}** ${markdownText(clip(text, length))} | ${MARKS[status]}&nbsp;${status} | ${evidence} |`;
+  const cells = [
+    `**${markdownText(id)}** ${markdownText(clip(text, length))}`,
+    `${MARKS[status]}&nbsp;${status}`,
+    evidence,
+  ];
+  return `| ${cells.map(tableCell).join(' | ')} |`;
 }
 
 function entry({ id, text, tests }: Criterion, { entries, length }: Room): string {

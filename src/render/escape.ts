@@ -30,7 +30,7 @@ export function defused(text: string): string {
   );
 }
 
-/** For GitHub's Markdown, a table cell included: one line with no markup but its code spans. */
+/** For GitHub's Markdown: one line with no markup but its code spans. */
 export function markdownText(text: string): string {
   const escaped = defused(text)
     .split(/((?<!`)`[^`]+`(?!`))/)
@@ -42,7 +42,14 @@ export function markdownText(text: string): string {
 }
 
 export function markdownCode(text: string): string {
-  return codeSpan(defused(text).replace(/(?<!\\)\\*\|/g, '\\|'));
+  return codeSpan(defused(text));
+}
+
+/** In a table even a code span ends at a bar, and only there does a backslash before it vanish. */
+export function tableCell(markdown: string): string {
+  return markdown.replace(/(?<!\\)(\\*)\|/g, (bar, slashes: string) =>
+    slashes.length % 2 === 1 ? bar : `${slashes}\\|`,
+  );
 }
 
 /** For a line from the settings, outside a table: it stays fit to be copied. */

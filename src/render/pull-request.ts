@@ -97,8 +97,11 @@ function compose(submission: Submission, room: Room): string {
 
 function headline({ id, criteria }: Task, evidence: Evidence | null): string {
   const proved = criteria.filter(({ status }) => status === 'proved').length;
+  // What must not change cannot fail without the change, so it is no gap in the proof.
+  const kept = criteria.filter(({ kind, status }) => kind === 'kept' && status === 'passed').length;
   const facts = [
     criteria.length > 0 && `**${proved} of ${plural(criteria.length, 'criterion', 'criteria')} proved**`,
+    kept > 0 && `${kept} shown to be unchanged`,
     evidence?.totals && `${plural(evidence.totals.passed, 'test')} passing`,
     evidence?.coverage?.total && `${percent(evidence.coverage)}% of changed lines covered`,
     evidence && `${plural(evidence.size.files, 'file')}, +${evidence.size.added} −${evidence.size.removed}`,

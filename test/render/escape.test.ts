@@ -1,6 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { codeSpan, defused, fenced, markdownCode, markdownText, oneLine, printable } from '../../src/render/escape.ts';
+import {
+  codeSpan,
+  defused,
+  fenced,
+  markdownCode,
+  markdownText,
+  oneLine,
+  printable,
+  tableCell,
+} from '../../src/render/escape.ts';
 import { HOSTILE, markupIn } from './markup.ts';
 
 test.each([
@@ -40,7 +49,7 @@ test.each([
   ['# Title', '\\# Title'],
   ['12. item', '12\\. item'],
   ['> quote', '&gt; quote'],
-  ['a | `b | c`', 'a \\| `b \\| c`'],
+  ['a | `b | c`', 'a \\| `b | c`'],
 ])('%j is written as %j', (text, markdown) => {
   expect(markdownText(text)).toBe(markdown);
 });
@@ -55,7 +64,8 @@ test('no mixture of markup survives as text or as code', () => {
     const text = parts.join('');
     for (const markdown of [markdownText(text), markdownCode(text)]) {
       expect(markupIn(markdown)).toEqual([]);
-      expect(markdown).not.toMatch(/\n|(?<!\\)\|/);
+      expect(markupIn(tableCell(markdown))).toEqual([]);
+      expect(tableCell(markdown)).not.toMatch(/\n|(?<!\\)(\\\\)*\|/);
     }
   });
   fc.assert(property, { seed: 20260101, numRuns: 1000 });
