@@ -1,4 +1,15 @@
-import { copyFileSync, existsSync, linkSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  copyFileSync,
+  existsSync,
+  linkSync,
+  readdirSync,
+  renameSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { Board, Task } from '../core/schema.ts';
 import { readIfPresent, writeDurably } from '../system/files.ts';
 import { type BoardLines, nextRevision, serializeBoard } from './lines.ts';
@@ -50,24 +61,36 @@ export function writeBoard(place: Place, board: Board): void {
 function replaceBoard(place: Place, pieces: Buffer[]): void {
   const previous = `${place.boardFile}.bak.0`;
   const note = writingNote(place);
-  removeLeftovers(previous, note);
+  const files = [copyFile(place), place.boardFile];
+  removeTemporaryFiles(note, files);
+  removeIfPresent(previous);
   const hadBoard = existsSync(place.boardFile);
   try {
+    writeFileSync(note, '');
     if (hadBoard) duplicate(place.boardFile, previous);
-    for (const file of [copyFile(place), place.boardFile])
-      writeDurably(file, pieces, (temp) => writeFileSync(note, `${temp}\n`));
+    for (const file of files) writeDurably(file, pieces, (temp) => appendFileSync(note, `${basename(temp)}\n`));
     if (hadBoard) rotate([previous, ...backupFiles(place)]);
   } finally {
-    removeLeftovers(previous, note);
+    for (const file of [previous, note]) removeIfPresent(file);
   }
 }
 
-/** A writer that is killed leaves its temporary file, which the note names. */
-function removeLeftovers(previous: string, note: string): void {
-  const temp = readIfPresent(note)
-    ?.toString()
-    .match(/^(.+)\n$/s)?.[1];
-  for (const file of [previous, temp, note]) if (file && existsSync(file)) unlinkSync(file);
+/** Those of a writer that was killed. It names each in the note before filling it, so no file of the user's is taken. */
+function removeTemporaryFiles(note: string, files: string[]): void {
+  const named = readIfPresent(note)?.toString().split('\n').slice(0, -1);
+  if (!named) return;
+  for (const file of files) {
+    for (const name of readdirSync(dirname(file))) {
+      const path = join(dirname(file), name);
+      const isTemporary = name.replace(/\.\d+$/, '.') === `${basename(file)}.`;
+      if (isTemporary && (named.includes(name) || statSync(path).size === 0)) unlinkSync(path);
+    }
+  }
+}
+
+/** `rmSync` would load a module for the same. */
+function removeIfPresent(file: string): void {
+  if (existsSync(file)) unlinkSync(file);
 }
 
 function duplicate(from: string, to: string): void {

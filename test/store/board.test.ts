@@ -48,6 +48,14 @@ describe('writing', () => {
     expect(project.git('status', '--porcelain')).toBe('');
   });
 
+  test("the next write removes a killed writer's temporary files, and none of the user's", async () => {
+    const project = await withTasks('a');
+    const left = { 'board.json.111': 'half', 'board.json.222': '', '.git/constellation/writing': 'board.json.111\n' };
+    write(project.root, { ...left, 'board.json.2': project.read('board.json') });
+    await project.ok('create', '--title', 'b');
+    expect(readdirSync(project.root).filter((name) => /^board.json.\d/.test(name))).toEqual(['board.json.2']);
+  });
+
   test('a write that is cut short, as on a full disk, fails and changes nothing', async () => {
     const project = await withTasks('a');
     const before = [project.read('board.json'), project.read('board.json.bak.1')];
