@@ -30,6 +30,10 @@ const CONFIG = [
   'maintenance.auto=false',
 ];
 
+/** Git often leaves out why. */
+const CANNOT_WRITE = /(unable to|could not|failed to|cannot) (create|write)(?!.*File exists)/i;
+const CHECK_DISK = 'See that the disk has space and that you have write access, then run the same command again.';
+
 /** A variable of this name is in the environment of every git that this process starts. */
 export const OWN_MARK = `CONSTELLATION_GIT_${randomUUID().replaceAll('-', '')}`;
 const VARIABLES = { LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', [OWN_MARK]: '1' };
@@ -82,7 +86,10 @@ export function gitFailure(cwd: string, args: string[], { stdout, stderr }: GitR
   const said = (stderr || stdout || 'it said nothing, and may have been ended by a signal')
     .trim()
     .replace(/\/\/[^/@\s]+@/g, '//');
-  return new Blocked(`git ${args[0]} failed in ${cwd}: ${clip(said, 600)}`, TRY_AGAIN);
+  return new Blocked(
+    `git ${args[0]} failed in ${cwd}: ${clip(said, 600)}`,
+    CANNOT_WRITE.test(said) ? CHECK_DISK : TRY_AGAIN,
+  );
 }
 
 /** The commit that a name stands for, or null. */

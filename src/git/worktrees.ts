@@ -137,11 +137,20 @@ function removeUnfinished(place: Place): void {
   const isOurs = folder && isInside(place.commonDir, gitFolderOf(folder) ?? place.commonDir);
   if (isOurs && !records.some(({ isComplete }) => isComplete)) {
     // By hand, since git cannot remove what it was killed in the middle of making.
-    rmSync(folder, { recursive: true, force: true });
+    removeFolder(folder);
     for (const record of records)
       if (!existsSync(join(record.folder, '.git'))) rmSync(record.gitDir, { recursive: true });
   }
   rmSync(unfinishedMark(place), { force: true });
+}
+
+function removeFolder(folder: string): void {
+  rmSync(join(folder, '.git'), { force: true });
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch {
+    // It is no worktree any more. A file that cannot be deleted, such as a container's, must not hold up every task.
+  }
 }
 
 function recordsNamedLike(place: Place, folder: string): { gitDir: string; folder: string; isComplete: boolean }[] {
