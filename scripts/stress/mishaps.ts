@@ -13,7 +13,8 @@ type Mishap = (box: Sandbox, scene: Scene, dice: Dice) => Promise<string>;
 
 const NOBODY = 65534;
 const PAGE_BYTES = 4096;
-const MOST_FREE_PAGES = 80;
+/** The largest of the stories' commands needs about this many. */
+const MOST_FREE_PAGES = 45;
 
 export const MISHAPS: Record<string, Mishap> = {
   async 'full disk'(box, scene, dice) {

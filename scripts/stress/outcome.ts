@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Item, Task } from '../../src/core/schema.ts';
+import { gitFolderOf } from '../../src/store/locate.ts';
 import type { Sandbox } from './sandbox.ts';
 
 /** What a command has brought about, without the times and commit ids that differ from one try to the next. */
@@ -24,7 +25,11 @@ export function outcomeOf(box: Sandbox): Outcome {
     tasks: box.tasks().map(essenceOf),
     branches: [...box.git('for-each-ref', TREES, 'refs/heads').split('\n'), ...remote.split('\n')],
     pullRequests: entriesOf(join(box.home, 'bin', 'gh-pulls')),
-    worktrees: worktrees.map((name) => box.git('-C', join(folder, name), 'status', '--short', '--branch')),
+    worktrees: worktrees.map((name) =>
+      gitFolderOf(join(folder, name))
+        ? box.git('-C', join(folder, name), 'status', '--short', '--branch')
+        : `${name} is no worktree`,
+    ),
   };
 }
 

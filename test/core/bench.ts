@@ -144,6 +144,7 @@ export class Bench {
         return { kind: 'measured', measurement: { commit: tip, evidence: 'e', flaky: [], unreviewed: [], ...outcome } };
       case 'publish':
         if (outcome.moved) return { kind: 'outdated', head: this.commit(task.branch) };
+        if (tip !== task.checked) return { kind: 'outdated', head: tip };
         if (outcome.secrets) return { kind: 'stopped', stop: { reason: 'a secret', secrets: outcome.secrets } };
         return { kind: 'published', pr: { url: null, draft: false, branch: task.branch, commit: tip } };
       default:

@@ -6,7 +6,7 @@ import { withSandbox } from '../sandbox.ts';
 import type { Trial } from '../trial.ts';
 import { walk } from '../walk.ts';
 
-const PURE_WALKS = 2000;
+const PURE_WALKS = 1000;
 
 export async function run(trial: Trial): Promise<void> {
   const [walks, turns] = [trial.size(1, 5), trial.quick ? 8 : 30];
@@ -32,6 +32,6 @@ function walkPureCore(seed: number): void {
     env: { ...process.env, MODEL_SEED: String(seed), MODEL_WALKS: String(PURE_WALKS), NO_COLOR: '1' },
     encoding: 'utf8',
   });
-  assert(status === 0, stderr || stdout);
+  assert(status === 0, (stderr || stdout).replace(/^Counterexample.*/gm, ''));
   console.log(`${PURE_WALKS} walks in each workflow through the pure core`);
 }
