@@ -29,7 +29,7 @@ export interface Diagnosis {
 
 type Finding = Omit<Diagnosis, 'name'>;
 
-const OLDEST_GIT = [2, 30] as const;
+const OLDEST_GIT = [2, 38] as const;
 
 /** Looks at everything that a task will need, and changes nothing. */
 export async function diagnose(place: Place): Promise<Diagnosis[]> {

@@ -25,6 +25,7 @@ const CONFIG = [
   'commit.gpgSign=false',
   // By default git syncs neither, and after a power cut the board would name a commit that is not there.
   'core.fsync=loose-object,reference',
+  'core.fsyncMethod=fsync',
   'core.quotePath=false',
   'color.ui=false',
   'maintenance.auto=false',
@@ -78,7 +79,7 @@ export async function tryGit(cwd: string, args: string[], options: GitOptions = 
   client.outputHandler((_command, stdout) => queueMicrotask(() => stdout.emit('data', Buffer.alloc(0))));
   const stdout = await client.env(env).raw(args);
   if (ending.stderr.includes('spawn git ENOENT'))
-    throw new Blocked('git is not installed.', 'Install git 2.30 or later.');
+    throw new Blocked('git is not installed.', 'Install git 2.38 or later.');
   return { ...ending, stdout: stdout.replace(/\n$/, '') };
 }
 

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Place } from '../store/locate.ts';
 import type { Settings } from '../store/settings.ts';
@@ -17,7 +17,9 @@ export function leftOutPaths({ copy, test }: Settings): string[] {
 
 export function copyFiles(place: Place, settings: Settings, folder: string, overwrite: boolean): void {
   for (const path of settings.copy.filter((path) => existsSync(join(place.root, path)))) {
-    cpSync(join(place.root, path), join(folder, path), { recursive: true, dereference: true, force: overwrite });
+    // From Node 22 on, `dereference` misses the source itself, and without a filter the links inside it.
+    const options = { recursive: true, dereference: true, force: overwrite, filter: (): boolean => true };
+    cpSync(realpathSync(join(place.root, path)), join(folder, path), options);
   }
 }
 

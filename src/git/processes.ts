@@ -4,10 +4,14 @@ import { type Checkout, findCheckout } from '../store/locate.ts';
 
 /** The ids of the live gits, whoever started them, that work in such a checkout. Off Linux, those of all live gits. */
 export function liveGits(isConcerned: (checkout: Checkout) => boolean): number[] {
+  if (process.platform === 'win32') {
+    const listing = execFileSync('tasklist', ['/nh'], { encoding: 'utf8' });
+    return [...listing.matchAll(/^git\.exe +(\d+)/gm)].map(([, pid]) => Number(pid));
+  }
   if (process.platform !== 'linux') {
-    const [program, ...args] = process.platform === 'win32' ? ['tasklist', '/nh'] : ['ps', '-Ac', '-o', 'comm=,pid='];
-    const listing = execFileSync(program, args, { encoding: 'utf8' });
-    return [...listing.matchAll(/^git(?:\.exe)? +(\d+)/gm)].map(([, pid]) => Number(pid));
+    const listing = execFileSync('ps', ['-A', '-o', 'pid=,command='], { encoding: 'utf8' });
+    // The file system monitor runs for ever, and takes no lock.
+    return [...listing.matchAll(/^ *(\d+) (?:.*\/)?git (?!.*fsmonitor--daemon)/gm)].map(([, pid]) => Number(pid));
   }
   return readdirSync('/proc')
     .map(Number)

@@ -53,11 +53,12 @@ export function findCheckout(start: string): Checkout | null {
   }
 }
 
+/** As git itself spells it, with links resolved. */
 export function gitFolderOf(root: string): string | null {
   const dotGit = join(root, '.git');
   const found = statSync(dotGit, { throwIfNoEntry: false });
   const gitDir = found?.isFile() ? followPointer(dotGit) : found && dotGit;
-  return gitDir && existsSync(join(gitDir, 'HEAD')) ? gitDir : null;
+  return gitDir && existsSync(join(gitDir, 'HEAD')) ? realpathSync.native(gitDir) : null;
 }
 
 /** `init` notes the checkout here where nothing else leads to it: a submodule, a bare clone, a board kept elsewhere. */

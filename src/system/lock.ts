@@ -68,7 +68,7 @@ function loadBinding(): LockBinding {
   } catch (error) {
     throw new KnownError(
       `The file lock's binary did not load (${errorCode(error)}).`,
-      'Reinstall Constellation. It runs on Linux with glibc (not Alpine), macOS and Windows.',
+      'Reinstall Constellation. It runs on Linux with glibc (not Alpine), which includes WSL, and on macOS.',
     );
   }
 }

@@ -75,7 +75,8 @@ function environmentOf(project: Folder): Environment {
   );
   const shared = wanted === '' ? sharedEnvironment() : null;
   if (shared) return shared;
-  const newerPip = group && `${PIP} 'pip>=25.1'`;
+  // The pip that macOS ships cannot install a package for editing from pyproject.toml alone.
+  const newerPip = (group || (isPackage && !project.has('setup.py'))) && `${PIP} 'pip>=${group ? '25.1' : '21.3'}'`;
   const setup = inSequence(NEW_VENV, newerPip, words(PIP, wanted, TOOLS));
   return { name: 'pytest', setup, hasCoverage: true, missing: [] };
 }

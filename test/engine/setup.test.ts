@@ -1,4 +1,5 @@
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { git, write } from '../support/project.ts';
 import { altair, playUntil, rigel } from '../support/scripted.ts';
@@ -74,4 +75,17 @@ test('a set-up that only the branch breaks is named in the prompt, until it is m
   const review = await rigel(project, retry, { 'setup.js': SETUP });
   expect(review).toMatchObject({ agent: 'altair', prompt: expect.not.stringContaining('exited with 7') });
   expect(await altair(project, review)).toMatchObject({ agent: 'polaris', stderr: '' });
+});
+
+test('links are followed: to the git folder, to a copied file, and inside a copied folder', async () => {
+  const project = await quickProject({ settings: { copy: ['.env', 'local'] } });
+  write(project.home, { 'shared.env': 'MODE=test\n' });
+  write(project.root, { 'local/own': '' });
+  for (const link of ['.env', 'local/.env']) symlinkSync(join(project.home, 'shared.env'), join(project.root, link));
+  renameSync(join(project.root, '.git'), join(project.home, 'elsewhere'));
+  symlinkSync(join(project.home, 'elsewhere'), join(project.root, '.git'));
+  await project.ok('create', '--title', 'Add double');
+  const dispatch = await playUntil(project, await project.act('pipeline', '1', '--exec'), 'rigel');
+  write(dispatch.cwd, { '.env': 'changed', 'local/.env': 'changed' });
+  expect(textOf(project.home, 'shared.env')).toBe('MODE=test\n');
 });

@@ -39,7 +39,8 @@ async function main() {
     ...HONEST[agent === 'worker' ? 'rigel' : agent],
     ...(script[`${task} ${agent}`] ?? script[agent])?.[earlier],
   };
-  const sleeper = (detached) => spawn('sleep', ['300'], { detached, stdio: 'inherit' });
+  const sleeper = (detached) =>
+    spawn(process.execPath, ['-e', 'setTimeout(() => {}, 300_000)'], { detached, stdio: 'inherit' });
   const children = turn.children ? [sleeper(false), sleeper(true)] : [];
   for (const child of children) child.unref();
   const keys = ['GH_TOKEN', 'CONSTELLATION_STATE_KEY'].filter((variable) => process.env[variable]);

@@ -48,7 +48,9 @@ function pytest({ name, classname, enclosing }: RawCase, paths: ReportPaths): Id
 }
 
 function nodeTest({ name, classname, file, enclosing, failure }: RawCase, paths: ReportPaths): Identity | null {
-  if (classname !== 'test' || isJestSuite(enclosing, file, paths)) return null;
+  // From Node 26 on, a test in a suite has the suites' names there. Other runners do not nest their suites.
+  const isNested = enclosing.length > 1 && classname === enclosing.join('.') && SCRIPT.test(file);
+  if (!isNested && (classname !== 'test' || isJestSuite(enclosing, file, paths))) return null;
   const namesFile = enclosing.length === 0 && SCRIPT.test(name) && (failure === '' || /test failed/.test(failure));
   const ownFile = namesFile ? paths.find(name) : null;
   if (ownFile) return wholeFile(ownFile);

@@ -56,7 +56,6 @@ async function baseCommitOf(root: string, task: Task, head: string, footing: Foo
   return isNewest ? baseCommit : shared;
 }
 
-/** Git before 2.38 cannot tell without merging, so there a base that has moved is always merged in. */
 async function mergesCleanly(root: string, head: string, base: string): Promise<boolean> {
   if (await isAncestor(root, base, head)) return true;
   return (await tryGit(root, ['merge-tree', '--write-tree', head, base])).exitCode === 0;
