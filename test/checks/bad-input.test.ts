@@ -35,7 +35,7 @@ const BAD_LCOV = [
 ];
 
 test('a test whose class name is too long to be a file name counts like any other', async () => {
-  const junit = `<testsuite><testcase classname="${'long '.repeat(60)}.js" name="passes"/></testsuite>`;
+  const junit = `<testsuite><testcase classname="test_${'long '.repeat(60)}" name="passes"/></testsuite>`;
   const project = await makeProject({ settings: { test: { command: `echo '${junit}' > junit.xml` } } });
   expect(await rigel(project, await reach(project, 'rigel'))).toMatchObject({ action: 'spawn', agent: 'altair' });
 });
