@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { relative, resolve, sep } from 'node:path';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { clip } from '../core/phrases.ts';
+import { gitFailure, tryGit } from '../git/git.ts';
 import { findCheckout, isInside, type Place } from '../store/locate.ts';
 import { InputError } from '../system/errors.ts';
 import { readTextFile } from '../system/text-input.ts';
@@ -17,10 +18,17 @@ export async function attach(place: Place, paths: string[], task?: string): Prom
   const files = task ? [await taskSheet(place, task)] : [];
   let size = 0;
   for (const file of new Set(paths.map((path) => requireOwnFile(root, path)))) {
+    const path = relative(root, file).replaceAll(sep, '/');
+    if (await isIgnored(file)) {
+      throw new InputError(
+        `The file ${path} is ignored by git, and may be private.`,
+        'Quote what matters in the summary.',
+      );
+    }
     const content = statSync(file).size === 0 ? '' : readTextFile(file, 'file', LARGEST_FILE_BYTES, TEXT_FILES);
     size += content.length;
     requireWithin('bundle', size, SMALLER_BUNDLE);
-    files.push({ path: relative(root, file).replaceAll(sep, '/'), content });
+    files.push({ path, content });
   }
   return files;
 }
@@ -35,4 +43,12 @@ function requireOwnFile(root: string, path: string): string {
   if (!exists) throw refuse('does not exist');
   if (!statSync(file).isFile()) throw refuse('is a folder, or no ordinary file');
   return file;
+}
+
+/** Asked in the file's own folder, which may be a submodule's. */
+async function isIgnored(file: string): Promise<boolean> {
+  const args = ['check-ignore', '--quiet', `./${basename(file)}`];
+  const result = await tryGit(dirname(file), args);
+  if (result.exitCode !== 0 && result.exitCode !== 1) throw gitFailure(dirname(file), args, result);
+  return result.exitCode === 0;
 }

@@ -20,7 +20,7 @@ test('twelve small, annotated tools carry a question and its answer between two 
 
   const asked = await claude.call('send_message', { channel: '#API', text: '@Codex which port?', await_reply: true });
   expect(asked.notified).toEqual(['codex']);
-  expect(await claude.call('await_replies', { message_id: asked.id, timeout_seconds: 0 })).toMatchObject({
+  expect(await claude.call('await_replies', { message_id: asked.id, timeout_seconds: '0' })).toMatchObject({
     timed_out: true,
   });
   const waiting = claude.call('await_replies', { message_id: String(asked.id) });
@@ -66,6 +66,8 @@ test('bad input is a clear tool error, and the server goes on', async () => {
   const project = await repository({ files: { 'big.txt': 'x '.repeat(100_000), 'big2.txt': 'y '.repeat(100_000) } });
   write(project.home, { 'outside.txt': 'private' });
   write(project.root, { 'image.bin': Buffer.from([0, 1, 2]), 'huge.txt': 'x'.repeat(300_000) });
+  write(project.root, { '.gitignore': '.env\n', 'src/.env': 'KEY=private' });
+  symlinkSync('src/.env', join(project.root, 'env.txt'));
   symlinkSync(join(project.home, 'outside.txt'), join(project.root, 'link.txt'));
   const { call, refusal } = await overStdio(project, { agent: 'ann' });
   const bundle = (...files) => ['share_context', { title: 'T', summary: 'S', files }];
@@ -88,11 +90,14 @@ test('bad input is a clear tool error, and the server goes on', async () => {
     ['update_agent', { name: 'person' }, /belongs to a person/],
     ['update_session', { doing: 'x'.repeat(301) }, /limit is 300/],
     ['share_context', { title: 'T', summary: 'S', task: '9' }, /no board/],
+    ['share_context', { title: 'T', summary: 'S', task: 'x'.repeat(9000) }, /^.{1,1200}$/],
     ['heartbeat', {}, /no tool/],
     [...bundle('../outside.txt'), /outside the repository/],
     [...bundle(join(project.home, 'outside.txt')), /outside the repository/],
     [...bundle('link.txt'), /outside the repository/],
     [...bundle('.git/config'), /git's own/],
+    [...bundle('src/.env'), /ignored by git/],
+    [...bundle('env.txt'), /ignored by git/],
     [...bundle('src'), /is a folder/],
     [...bundle('none.txt'), /does not exist/],
     [...bundle('a\0b'), /does not exist/],

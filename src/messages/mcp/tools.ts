@@ -8,15 +8,13 @@ import type { ToolName } from '../operations.ts';
 export const PREFIX = 'constellation_v1_';
 
 /** Models often put a number in quotes. */
-const whole = (least: number): z.ZodType<number> =>
-  z.preprocess(
-    (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
-    z.int().min(least),
-  );
+const quotable = (number: z.ZodNumber): z.ZodType<number> =>
+  z.preprocess((value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value), number);
 
-const id = whole(1);
-const limit = whole(1).optional();
-const after = whole(0).optional();
+const id = quotable(z.int().min(1));
+const limit = id.optional();
+const after = quotable(z.int().min(0)).optional();
+const seconds = quotable(z.number().min(0)).optional();
 const word = z.string().optional();
 const flag = z.boolean().optional();
 
@@ -34,7 +32,7 @@ export const ARGUMENTS = {
     await_reply: flag,
     decision: flag,
   }),
-  await_replies: z.strictObject({ message_id: id, timeout_seconds: z.number().min(0).optional(), after }),
+  await_replies: z.strictObject({ message_id: id, timeout_seconds: seconds, after }),
   list_agents: z.strictObject({ after: word }),
   share_context: z.strictObject({
     title: z.string(),
