@@ -1,9 +1,9 @@
+import { CHANNEL_RULE, parseChannel } from '../core/channel.ts';
 import { clip } from '../core/phrases.ts';
 import { InputError } from '../system/errors.ts';
 import { MOST_MENTIONS } from './limits.ts';
 
 const NAME = /^[a-z\d](?:[\w-]{0,38}[a-z\d])?$/;
-const CHANNEL = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._/-]{0,63}$/u;
 const CODE = /```[\s\S]*?```|`[^`\n]*`/g;
 /** Neither a mail address nor a package such as @types/node. */
 const MENTION = /(?<![\w@./-])@([a-z\d](?:[\w-]{0,38}[a-z\d])?)(?!\w|-\w|\/\w)/gi;
@@ -18,14 +18,10 @@ export function plainName(given: string): string {
   );
 }
 
-/** In lower case, without the #. */
 export function channelName(given: string): string {
-  const name = given.trim().replace(/^#/, '').toLowerCase().normalize();
-  if (CHANNEL.test(name)) return name;
-  throw new InputError(
-    `"${clip(given, 70)}" cannot be a channel's name.`,
-    'Use up to 64 letters, digits and . _ / -, starting with a letter or digit.',
-  );
+  const name = parseChannel(given);
+  if (name) return name;
+  throw new InputError(`"${clip(given, 70)}" cannot be a channel's name.`, `Use ${CHANNEL_RULE}.`);
 }
 
 export function mentionsIn(text: string): string[] {

@@ -1,5 +1,6 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import * as z from 'zod';
+import { CHANNEL_RULE, parseChannel } from '../core/channel.ts';
 import { MODELS } from '../core/vocabulary.ts';
 import { errorMessage, InputError } from '../system/errors.ts';
 import { decodeText, readIfPresent } from '../system/files.ts';
@@ -46,7 +47,7 @@ const settingsSchema = z.strictObject({
   worktrees: line.optional(),
   setup: line.optional(),
   copy: z.array(innerPath).default([]),
-  channel: line.optional(),
+  channel: z.string().refine(parseChannel, `expected ${CHANNEL_RULE}`).optional(),
   test: testSchema.prefault({}),
   limits: limitsSchema.prefault({}),
   runners: z.record(z.string(), runnerSchema).optional(),

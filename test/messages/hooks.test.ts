@@ -58,7 +58,10 @@ test('a harness that gives its MCP server no session id still hears its reply', 
 test('a hook that cannot work exits with 0, prints nothing and says why on stderr', async () => {
   const project = await repository({ files: { 'constellation.json': '{"channel": ' } });
   const input = { session_id: 'a' };
-  expect(await hook(project, 'session-start', input)).toMatchObject(SILENT);
+  expect(await hook(project, 'session-start', input)).toMatchObject({
+    ...SILENT,
+    stderr: expect.stringMatching(/no digest/),
+  });
   const failures = await Promise.all([
     ...['', 'garbage', 'null', '[1]'].map((text) => hook(project, 'stop', text)),
     hook(project, 'stop', { ...input, cwd: project.home }),

@@ -32,6 +32,7 @@ test.each([
   ['{"limits": {"runs": "many"}}', 'limits.runs'],
   ['{"test": {"select": "jest"}}', '{files}'],
   ['{"test": {"junit": "../junit.xml"}}', 'inside the repository'],
+  ['{"channel": "team chat"}', 'channel: expected up to 64 letters'],
   ['{"worktrees": "trees"}', 'outside the checkout'],
   ['{"base": "main", // ours\n}', 'not JSON'],
   ['[]', 'expected object'],

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Place } from '../../store/locate.ts';
+import { errorMessage } from '../../system/errors.ts';
 import { decodeText, readIfPresent } from '../../system/files.ts';
 import type { Caller } from '../caller.ts';
 import { connect, type Destination } from '../connect.ts';
@@ -43,8 +44,10 @@ export async function runHook(hook: Hook, input: HookInput): Promise<object | un
 function projectChannel(place: () => Place): string | undefined {
   try {
     const settings = readIfPresent(join(place().root, 'constellation.json'));
-    return channelName(JSON.parse(decodeText(settings ?? Buffer.from('{}'))).channel);
-  } catch {
+    const { channel } = JSON.parse(settings ? decodeText(settings) : '{}');
+    return channel === undefined ? undefined : channelName(channel);
+  } catch (error) {
+    console.error(`constellation hook: no digest, since constellation.json gives no channel: ${errorMessage(error)}`);
     return undefined;
   }
 }
