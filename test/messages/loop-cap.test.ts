@@ -70,3 +70,8 @@ test('two sessions of one agent are capped too', async () => {
   const { agent, ann } = await cast();
   expect(await talk([ann, await agent('ann', 'second')], (to, reply_to) => ({ to, reply_to }))).toBe(20);
 });
+
+test('two are capped where one writes in a channel and the other answers directly', async () => {
+  const { ann, bob } = await cast();
+  expect(await talk([ann, bob], (to) => WAYS[to === 'bob' ? 'by mentions' : 'directly'](to))).toBe(40);
+});

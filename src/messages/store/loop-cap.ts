@@ -63,6 +63,11 @@ function count(db: Database, me: Visitor, peer: Member, message: Envelope, addre
     message: message.id,
     now: Date.now(),
   });
+  // An answer passes the turn wherever the two talk, or one could ask in a channel and the other answer directly for ever.
+  db.run('UPDATE exchanges SET speaker = :speaker WHERE low = :low AND high = :high AND turns > 0', {
+    ...pair,
+    speaker,
+  });
 }
 
 function clear(db: Database, { id: message, channel }: Envelope, condition: string, id?: number): void {
