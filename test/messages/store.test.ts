@@ -30,6 +30,16 @@ test('any query is a plain search', async () => {
   );
 });
 
+test('a search finds a word inside Chinese or Japanese text', async () => {
+  const ann = await (await inProcess()).agent('ann');
+  const [chinese, japanese] = ['我们使用数据库和Redis缓存', 'サーバーを再起動してください'];
+  for (const text of [chinese, japanese]) await ann('send_message', { channel: 'a', text });
+  const found = async (query) => (await ann('search_workspace', { query })).results.map(({ excerpt }) => excerpt);
+  for (const query of ['数据库', '库', '缓存 redis', 'Redis缓存']) expect(await found(query), query).toEqual([chinese]);
+  for (const query of ['サーバー', '起動']) expect(await found(query), query).toEqual([japanese]);
+  expect(await found('库数据')).toEqual([]);
+});
+
 test("others' direct messages stay private", async () => {
   const { agent } = await inProcess();
   const [ann, bob, cy] = [await agent('ann'), await agent('bob'), await agent('cy')];

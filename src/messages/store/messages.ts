@@ -1,6 +1,7 @@
 import { InputError } from '../../system/errors.ts';
 import type { Database } from './database.ts';
 import type { Member, Visitor } from './members.ts';
+import { withBreaks } from './words.ts';
 
 export type MessageKind = 'message' | 'question' | 'decision' | 'bundle';
 
@@ -76,9 +77,10 @@ export function insertMessage(db: Database, me: Visitor, text: string, fields: P
   const envelope = { kind: 'message', channel: null, recipient: null, reply_to: null, once: null, ...fields };
   const bindings = { ...envelope, sender: me.id, session: me.session };
   const { id } = db.get(
-    `INSERT INTO messages (at, sender, session, kind, channel, recipient, reply_to, once, text)
-     VALUES (:at, :sender, :session, :kind, :channel, :recipient, :reply_to, :once, :text) RETURNING id`,
-    { ...bindings, at: Date.now(), text },
+    `INSERT INTO messages (at, sender, session, kind, channel, recipient, reply_to, once, text, with_breaks)
+     VALUES (:at, :sender, :session, :kind, :channel, :recipient, :reply_to, :once, :text, nullif(:withBreaks, :text))
+     RETURNING id`,
+    { ...bindings, at: Date.now(), text, withBreaks: withBreaks(text) },
   ) as { id: number };
   return { ...bindings, id } as Envelope;
 }

@@ -22,7 +22,7 @@ CREATE TABLE joined (member INTEGER, channel TEXT, PRIMARY KEY (member, channel)
 -- A row with neither channel nor recipient is the title and summary of a bundle.
 CREATE TABLE messages (
   id INTEGER PRIMARY KEY, at INTEGER NOT NULL, sender INTEGER NOT NULL, session TEXT, kind TEXT NOT NULL,
-  channel TEXT, recipient INTEGER, reply_to INTEGER, once TEXT, text TEXT NOT NULL
+  channel TEXT, recipient INTEGER, reply_to INTEGER, once TEXT, text TEXT NOT NULL, with_breaks TEXT
 );
 CREATE INDEX messages_by_channel ON messages (channel) WHERE channel IS NOT NULL;
 CREATE INDEX decisions ON messages (channel, kind) WHERE kind = 'decision';
@@ -30,11 +30,13 @@ CREATE INDEX replies ON messages (reply_to) WHERE reply_to IS NOT NULL;
 CREATE UNIQUE INDEX posted_once ON messages (once) WHERE once IS NOT NULL;
 CREATE TABLE bundles (id INTEGER PRIMARY KEY, files TEXT NOT NULL);
 
+-- with_breaks is set only where the text has words that no space sets apart.
+CREATE VIEW searchable AS SELECT id, coalesce(with_breaks, text) AS text FROM messages;
 CREATE VIRTUAL TABLE words USING fts5(
-  text, content = messages, content_rowid = id, columnsize = 0, tokenize = 'porter unicode61 remove_diacritics 2'
+  text, content = searchable, content_rowid = id, columnsize = 0, tokenize = 'porter unicode61 remove_diacritics 2'
 );
 CREATE TRIGGER index_words AFTER INSERT ON messages BEGIN
-  INSERT INTO words (rowid, text) VALUES (new.id, new.text);
+  INSERT INTO words (rowid, text) SELECT id, text FROM searchable WHERE id = new.id;
 END;
 
 -- Unread items only. One with a session is that session's for as long as it lives.

@@ -4,6 +4,7 @@ import type { Database } from './database.ts';
 import type { Member } from './members.ts';
 import { IS_VISIBLE, type Message, selectMessages } from './messages.ts';
 import { fillPage, pageSize } from './pages.ts';
+import { withBreaks, withoutBreaks } from './words.ts';
 
 export interface Search {
   query: string;
@@ -27,14 +28,14 @@ export function search(db: Database, me: Member, { query, before, limit }: Searc
      ORDER BY words.rowid DESC LIMIT :size + 1`,
     {
       // In quotes, no word is taken for an operator.
-      match: [...words].map((word) => `"${word}"`).join(' '),
+      match: [...words].map((word) => `"${withBreaks(word)}"`).join(' '),
       before: before ?? Number.MAX_SAFE_INTEGER,
       me: me.id,
       size: pageSize(limit),
     },
     `snippet(words, 0, '', '', '…', ${EXCERPT.words}) AS excerpt`,
   );
-  const hits = rows.map((row) => ({ ...row, excerpt: clip(row.excerpt, EXCERPT.characters) }));
+  const hits = rows.map((row) => ({ ...row, excerpt: clip(withoutBreaks(row.excerpt), EXCERPT.characters) }));
   const { page, more } = fillPage(hits, limit);
   return { results: page, more };
 }
