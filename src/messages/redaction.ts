@@ -7,7 +7,7 @@ export type Redactor = (text: string) => Promise<string>;
 /** Reads the `copy` files afresh, since a server outlives edits to them. Loaded late, since a hook stores no text. */
 export async function redactorFor(place?: Place): Promise<Redactor> {
   const { redact } = await import('../secrets/redact.ts');
-  const known = [process.env.CONSTELLATION_TOKEN ?? '', ...(place ? await copiedValues(place) : [])];
+  const known = place ? await copiedValues(place) : [];
   // Control characters go first: one inside a secret would hide it, and SQLite cuts a text at a NUL.
   return (text) => redact(printable(text.replace(/\r\n?/g, '\n')), known);
 }

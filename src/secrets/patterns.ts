@@ -36,6 +36,7 @@ const SHAPES: Pattern[] = [
   token('Stripe key', /(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{20,}/),
   token('SendGrid key', /SG\.[\w-]{22}\.[\w-]{43}/),
   token('package registry token', /pypi-AgE[\w-]{50,}|dckr_pat_[\w-]{27,}/),
+  token('Constellation token', /cnstl_[\w-]{32}/),
   token('JWT', /(?<![_-])eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]{8,}/),
   {
     kind: 'private key',
@@ -51,6 +52,11 @@ const SHAPES: Pattern[] = [
   {
     kind: 'password in a URL',
     regex: /:\/\/(?<user>[^\s/:"'`\\]{0,100}):(?!\d{1,5}[?#,])(?<value>[^\s/"'`\\]{1,200})@(?<host>[\w.-]{0,100})/dg,
+    judge: judgeUrlPassword,
+  },
+  {
+    kind: 'password in a command',
+    regex: /\bcurl\b[^\n]{0,200}? (?:-u ?|--user[ =])["']?(?<user>[^\s:"']{1,100}):(?<value>[^\s"'`]{1,200})/dg,
     judge: judgeUrlPassword,
   },
   {

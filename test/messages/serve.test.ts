@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { withQuota } from '../../src/messages/serve/quota.ts';
 import { write } from '../support/project.ts';
 import { GITHUB_TOKEN, hook, overHttp, overStdio, repository, serve, texts } from './support.ts';
 
@@ -23,9 +24,11 @@ test('a token decides agent and workspace, is stored hashed, and stops working w
   const asBob = await overHttp(url, bob.token, { versionNegotiation: { mode: 'auto' } });
   const elsewhere = await overHttp(url, eve.token);
   expect(asAnn.tools).toHaveLength(12);
-  const { id } = await asAnn.call('send_message', { to: 'bob', text: `Is ${GITHUB_TOKEN} ours?` });
+  const { id } = await asAnn.call('send_message', { to: 'bob', text: `Is ${GITHUB_TOKEN} ours, or ${eve.token}?` });
   const waiting = asAnn.call('await_replies', { message_id: id });
-  expect((await project.ok('inbox', 'bob')).items).toMatchObject([{ from: 'ann', text: 'Is [redacted] ours?' }]);
+  expect((await project.ok('inbox', 'bob')).items).toMatchObject([
+    { from: 'ann', text: 'Is [redacted] ours, or [redacted]?' },
+  ]);
   await asBob.call('send_message', { reply_to: id, text: 'Yes' });
   expect(texts((await waiting).replies)).toEqual(['Yes']);
 
@@ -41,6 +44,12 @@ test('a token decides agent and workspace, is stored hashed, and stops working w
   expect(await elsewhere.refusal('await_replies', { message_id: id })).toMatch(/no message/);
   expect(await elsewhere.refusal('send_message', { to: 'bob', text: 'Hello' })).toMatch(/Nobody called "bob"/);
 
+  const question = await asBob.call('send_message', { channel: 'a', text: 'Anyone?' });
+  const waits = Array.from({ length: 51 }, () => asBob.call('await_replies', { message_id: question.id }));
+  await expect(Promise.race(waits)).rejects.toThrow(/50 calls open/);
+  await asAnn.call('send_message', { reply_to: question.id, text: 'Here' });
+  expect((await Promise.allSettled(waits)).filter(({ value }) => value?.replies.length === 1)).toHaveLength(50);
+
   const good = { authorization: `Bearer ${ann.token}` };
   const call = url.replace(/mcp$/, 'call');
   const heartbeat = JSON.stringify({ operation: 'heartbeat', kind: 'agent', input: {} });
@@ -50,6 +59,9 @@ test('a token decides agent and workspace, is stored hashed, and stops working w
   expect(await statusOf(url, { authorization: 'Bearer wrong' })).toBe(401);
   expect(await statusOf(url, { ...good, host: 'other.test' })).toBe(403);
   expect(await statusOf(url, { ...good, origin: 'http://other.test' })).toBe(403);
+
+  await asAnn.call('update_agent', { name: 'cy' });
+  expect((await project.run(['token', 'issue', 'cy'])).stderr).toMatch(/token of ann has taken the name "cy"/);
 
   const tokens = join(project.root, '.git/constellation/messages/tokens');
   expect(
@@ -126,4 +138,16 @@ test('something that is not our server gives a clear error, and breaks no hook',
     stderr: expect.stringMatching(/not JSON/),
   });
   expect(await hook(project, 'stop', { session_id: 's' }, [], { env })).toMatchObject({ exitCode: 0, stdout: '' });
+});
+
+test('a token gets so much text and so many calls a minute', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  const link = withQuota(async () => 'answered', { openCalls: 0, characters: 0, minute: 0 });
+  const send = (length) => link({}, 'send_message', { text: 'x'.repeat(length) });
+  await send(4_998_000);
+  await send(1);
+  await expect(send(1)).rejects.toThrow(/limit of calls and text/);
+  vi.advanceTimersByTime(60_000);
+  expect(await send(1)).toBe('answered');
 });

@@ -1,8 +1,7 @@
 import { plural } from '../../core/phrases.ts';
 import { plainName } from '../../messages/names.ts';
 import { findHub, type Hub } from '../../messages/serve/hub.ts';
-import { type Grant, issueToken, listGrants, revokeTokens } from '../../messages/serve/tokens.ts';
-import { admit } from '../../messages/store/members.ts';
+import { type Holder, issueToken, listGrants, revokeTokens } from '../../messages/serve/tokens.ts';
 import { OWN_WORKSPACE } from '../../messages/store/workspace.ts';
 import { InputError } from '../../system/errors.ts';
 import { oneOf } from '../arguments.ts';
@@ -32,12 +31,10 @@ export async function run(call: Call<Options>): Promise<Answer> {
   return { data: revoked, text: () => `Revoked ${plural(revoked.length, 'token')}.` };
 }
 
-async function issue(hub: Hub, grant: Grant): Promise<Answer> {
-  // From now on the name can be written to, and nobody else can take it.
-  admit((await hub.open(grant.workspace)).db, grant);
-  const issued = issueToken(hub.folder, grant);
+async function issue(hub: Hub, holder: Holder): Promise<Answer> {
+  const issued = await issueToken(hub, holder);
   tell(
-    `The token of ${grant.name} in the workspace ${grant.workspace} is shown only now. Set it as CONSTELLATION_TOKEN.`,
+    `The token of ${holder.name} in the workspace ${holder.workspace} is shown only now. Set it as CONSTELLATION_TOKEN.`,
   );
   return { data: issued, text: () => issued.token };
 }

@@ -7,6 +7,7 @@ import { mcpServer } from '../mcp/server.ts';
 import { type Link, linkTo } from '../operations.ts';
 import { answerCall, requireKind } from './calls.ts';
 import type { Hub } from './hub.ts';
+import { type Usage, withQuota } from './quota.ts';
 import { findGrant, type Grant } from './tokens.ts';
 
 type App = Hono<{ Variables: { caller: Grant } }>;
@@ -16,7 +17,12 @@ const LARGEST_REQUEST_MB = 2;
 /** MCP's HTTP transport at /mcp, and plain JSON for our own commands at /call. Neither reaches the board or a file. */
 export function messageApp(hub: Hub, hosts: string[]): App {
   const app: App = new Hono();
-  const linkFor = async ({ workspace }: Grant): Promise<Link> => linkTo(await hub.open(workspace));
+  const usages = new Map<string, Usage>();
+  const linkFor = async ({ id, workspace }: Grant): Promise<Link> => {
+    const usage = usages.get(id) ?? { openCalls: 0, characters: 0, minute: 0 };
+    usages.set(id, usage);
+    return withQuota(linkTo(await hub.open(workspace)), usage);
+  };
   const mcp = createMcpHandler(async ({ authInfo }) => {
     const grant = authInfo?.extra?.grant as Grant;
     return toolsFor(grant, await linkFor(grant));
@@ -39,10 +45,8 @@ export function messageApp(hub: Hub, hosts: string[]): App {
     return mcp.fetch(req.raw, { authInfo: { token: '', clientId: grant.name, scopes: [], extra: { grant } } });
   });
   app.post('/call', async (context) => {
-    const {
-      req,
-      var: { caller: grant },
-    } = context;
+    const { req } = context;
+    const grant = context.get('caller');
     const body = await req.json().catch(() => null);
     return context.json({ result: await answerCall(await linkFor(grant), grant, body ?? {}, req.raw.signal) });
   });

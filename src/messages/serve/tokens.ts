@@ -4,43 +4,61 @@ import { InputError } from '../../system/errors.ts';
 import { readOwnJson, writeDurably } from '../../system/files.ts';
 import { newToken, tokenHash } from '../../system/http-guard.ts';
 import type { Caller } from '../caller.ts';
+import { admit, findMember } from '../store/members.ts';
+import type { Hub } from './hub.ts';
 
 // One file for each token, named for its hash. Looking one up compares no secret, and a revocation holds at once.
 
 /** What a token decides. */
-export interface Grant extends Pick<Caller, 'name' | 'kind'> {
+export interface Holder extends Pick<Caller, 'name' | 'kind'> {
   workspace: string;
 }
 
-export interface ListedGrant extends Grant {
+/** What is kept of a token. */
+export interface Grant extends Holder {
   id: string;
   issuedAt: string;
 }
 
 const ID_LENGTH = 8;
+/** By this, redaction knows a token wherever it turns up. */
+const PREFIX = 'cnstl_';
 
-export function issueToken(folder: string, grant: Grant): ListedGrant & { token: string } {
-  const token = newToken();
+export async function issueToken(hub: Hub, holder: Holder): Promise<Grant & { token: string }> {
+  const { db } = await hub.open(holder.workspace);
+  // From now on the name can be written to, and nobody else can take it.
+  const member = admit(db, holder);
+  const other = listGrants(hub.folder).find(
+    ({ name, workspace }) =>
+      workspace === holder.workspace && name !== holder.name && findMember(db, name)?.id === member.id,
+  );
+  if (other) {
+    throw new InputError(
+      `The holder of the token of ${other.name} has taken the name "${holder.name}", and would read its messages.`,
+      `Choose another name, or issue the token to ${other.name} if they are the same.`,
+    );
+  }
+  const token = PREFIX + newToken();
   const hash = tokenHash(token);
-  const listed = { id: hash.slice(0, ID_LENGTH), ...grant, issuedAt: new Date().toISOString() };
-  writeDurably(grantFile(folder, hash), JSON.stringify(listed));
-  return { ...listed, token };
+  const grant = { id: hash.slice(0, ID_LENGTH), ...holder, issuedAt: new Date().toISOString() };
+  writeDurably(grantFile(hub.folder, hash), JSON.stringify(grant));
+  return { ...grant, token };
 }
 
 export function findGrant(folder: string, token?: string): Grant | null {
   return token ? readOwnJson(grantFile(folder, tokenHash(token))) : null;
 }
 
-export function listGrants(folder: string): ListedGrant[] {
+export function listGrants(folder: string): Grant[] {
   return grantFiles(folder)
-    .flatMap((file) => readOwnJson<ListedGrant>(file) ?? [])
+    .flatMap((file) => readOwnJson<Grant>(file) ?? [])
     .sort((a, b) => a.issuedAt.localeCompare(b.issuedAt));
 }
 
 /** The token with that id, or all that were issued to that name in the workspace. */
-export function revokeTokens(folder: string, idOrName: string, workspace: string): ListedGrant[] {
+export function revokeTokens(folder: string, idOrName: string, workspace: string): Grant[] {
   const revoked = grantFiles(folder).flatMap((file) => {
-    const grant = readOwnJson<ListedGrant>(file);
+    const grant = readOwnJson<Grant>(file);
     if (grant?.id !== idOrName && !(grant?.name === idOrName && grant.workspace === workspace)) return [];
     rmSync(file, { force: true });
     return [grant];
