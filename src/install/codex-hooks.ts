@@ -12,7 +12,7 @@ export function codexFingerprints(draft: Draft): [string, string][] {
   const document = readDocument(draft, file);
   return entries
     .flatMap((entry) => findEntry(document, entry))
-    .map(({ path: [, name, group, , index = 0], value }) => {
+    .map(({ path: [, name, group, , index], value }) => {
       const event = String(name)
         .replace(/\B[A-Z]/g, '_$&')
         .toLowerCase();

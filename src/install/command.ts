@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { BOARD, PERSON } from '../messages/caller.ts';
 import { plainName } from '../messages/names.ts';
 import { InputError } from '../system/errors.ts';
 import { shortSelfCommand } from '../system/installation.ts';
@@ -41,5 +42,8 @@ export function checkedIdentity({ agent, server }: Identity): Identity {
       `Give the URL that \`constellation serve\` prints, and keep the token in ${TOKEN}.`,
     );
   }
-  return { ...(agent !== undefined && { agent: agent && plainName(agent) }), ...(server !== undefined && { server }) };
+  const name = agent && plainName(agent);
+  if (name === PERSON.name || name === BOARD.name)
+    throw new InputError(`No agent can be called "${name}".`, 'Choose another name.');
+  return { ...(name !== undefined && { agent: name }), ...(server !== undefined && { server }) };
 }

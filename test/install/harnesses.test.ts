@@ -69,6 +69,21 @@ test('the agent and the server reach tools and hooks alike, stay until changed, 
   expect(json(project, '.gemini/settings.json').mcpServers.constellation.args).toEqual(['mcp', '--agent', 'ada']);
 });
 
+test('an update changes the command, and keeps what the user has made of our entries', async () => {
+  const project = await prepare();
+  const install = (agent) => project.ok('install', 'mcp', 'hooks', '--agent', agent, ...harnesses('codex'));
+  await install('ada');
+  const [config, hooks] = ['.codex/config.toml', '.codex/hooks.json'];
+  const edited = {
+    [config]: `${project.read(config).replace('env_vars = [', '$&"HTTPS_PROXY", ').replace('"approve"', '"prompt" # Mine')}
+[mcp_servers.constellation.env]\nA = "b"\n`,
+    [hooks]: project.read(hooks).replace(/"SessionStart": \[\s*\{/, '$& "matcher": "startup",'),
+  };
+  write(project.root, edited);
+  await install('grace');
+  for (const [file, text] of Object.entries(edited)) expect(project.read(file)).toBe(text.replaceAll('ada', 'grace'));
+});
+
 test("after the user's edits, and in a clone of another name, uninstall removes only ours", async () => {
   const permissions = { allow: ['mcp__constellation'], additionalDirectories: ['../docs.worktrees'] };
   const project = await prepare({ [CLAUDE]: JSON.stringify({ permissions, hooks: { SessionEnd: [] } }) });
@@ -165,6 +180,7 @@ test('bad usage is named, and writes nothing', async () => {
   for (const [args, cause, env] of [
     [['mcp', '--harness', 'vim'], 'is not a harness'],
     [['mcp', '--agent', 'a; b'], 'cannot be a name'],
+    [['mcp', '--agent', 'Person'], 'No agent can be called'],
     [['hooks', '--server', 'https://me:word@example.invalid'], 'no credentials'],
     [['skills', '--agent', 'ada'], 'does not apply'],
     [['mcp', 'ci'], 'by itself'],

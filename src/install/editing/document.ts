@@ -51,6 +51,10 @@ export class SettingsDocument {
     else this.take(this.format.add(this.body, path, value));
   }
 
+  replace(path: Path, value: unknown): void {
+    this.take(this.format.replace(this.body, path, value));
+  }
+
   /** Whatever that leaves empty goes too, unless `stays` says otherwise. */
   remove(path: Path, stays: (emptied: Path) => boolean): void {
     // A TOML table without a header has gone with its last entry.

@@ -14,48 +14,43 @@ export interface Entry {
 }
 
 export interface Found {
-  /** What to remove in order to be rid of it. */
   path: Path;
   value: unknown;
 }
 
+/** The keys that start our program. Any other key that an entry has is the user's to change. */
+const COMMAND_KEYS = ['command', 'args'];
+
 export function findEntry(document: SettingsDocument, { kind, path, owns }: Entry): Found[] {
-  if (kind === 'key') return [{ path, value: document.at(path) }].filter(({ value }) => owns(value));
-  return itemsAt(document, path).flatMap((item) => {
-    if (kind === 'item') return owns(item.value) ? item : [];
-    const hooks = itemsAt(document, [...item.path, 'hooks']);
-    const ours = hooks.filter(({ value }) => owns(value));
-    return hooks.length === 1 ? ours.map(({ value }) => ({ path: item.path, value })) : ours;
-  });
+  const items = kind === 'key' ? [{ path, value: document.at(path) }] : itemsAt(document, path);
+  const candidates = kind === 'grouped' ? items.flatMap((group) => itemsAt(document, [...group.path, 'hooks'])) : items;
+  return candidates.filter(({ value }) => owns(value));
 }
 
-/** Keys that the user has added to an entry of ours stay. `earlier` is the file before we touched it, where known. */
-export function putEntry(document: SettingsDocument, entry: Entry, earlier: unknown, force: boolean): void {
+/** An entry that is there already is brought up to date where it stands. */
+export function putEntry(document: SettingsDocument, entry: Entry, force: boolean): void {
   const obstacle = obstacleTo(document, entry);
   if (obstacle) throw unusable(document.file, obstacle);
-  const [found] = findEntry(document, entry);
-  const value = merged(found?.value, entry.value);
-  if (findEntry(document, entry).some((known) => isDeepStrictEqual(known.value, value))) return;
+  const found = findEntry(document, entry);
+  for (const { path } of found) update(document, path, entry.value);
+  if (found.length > 0) return;
 
-  if (!found && entry.kind === 'key' && document.at(entry.path) !== undefined) {
+  if (entry.kind === 'key' && document.at(entry.path) !== undefined) {
     if (!force) throw taken(document.file, entry.path);
     document.remove(entry.path, () => true);
   }
-  removeEntry(document, entry, earlier, () => true);
   const end = entry.kind === 'key' ? [] : [itemsAt(document, entry.path).length];
-  document.add([...entry.path, ...end], entry.kind === 'grouped' ? { hooks: [value] } : value);
+  document.add([...entry.path, ...end], entry.kind === 'grouped' ? { hooks: [entry.value] } : entry.value);
 }
 
-/** What was there before us stays: an equal item, and a list or table that was empty. */
-export function removeEntry(
-  document: SettingsDocument,
-  entry: Entry,
-  earlier: unknown,
-  stays = (path: Path): boolean => isEmpty(valueAt(earlier, path)),
-): void {
+/** What was there before us stays: an equal item, and a list or table that was empty. `earlier` is the file as it was then. */
+export function removeEntry(document: SettingsDocument, entry: Entry, earlier: unknown): void {
   const usersOwn = [valueAt(earlier, entry.path)].flat();
   const next = (): Found | undefined => findEntry(document, entry).findLast(({ value }) => !usersOwn.includes(value));
-  for (let found = next(); found; found = next()) document.remove(found.path, stays);
+  for (let found = next(); found; found = next()) {
+    const isAloneInGroup = entry.kind === 'grouped' && itemsAt(document, found.path.slice(0, -1)).length === 1;
+    document.remove(isAloneInGroup ? found.path.slice(0, -2) : found.path, (path) => isEmpty(valueAt(earlier, path)));
+  }
 }
 
 export function obstacleTo(document: SettingsDocument, { kind, path }: Entry): string | undefined {
@@ -67,12 +62,13 @@ function itemsAt(document: SettingsDocument, path: Path): Found[] {
   return Array.isArray(list) ? list.map((value, index) => ({ path: [...path, index], value })) : [];
 }
 
-function merged(found: unknown, ours: unknown): unknown {
-  if (!isTable(found) || !isTable(ours)) return ours;
-  return {
-    ...found,
-    ...Object.fromEntries(Object.entries(ours).map(([key, value]) => [key, merged(found[key], value)])),
-  };
+function update(document: SettingsDocument, path: Path, ours: unknown): void {
+  const found = document.at(path);
+  if (found === undefined) document.add(path, ours);
+  else if (isTable(found) && isTable(ours)) {
+    for (const [key, value] of Object.entries(ours)) update(document, [...path, key], value);
+  } else if (COMMAND_KEYS.includes(String(path.at(-1))) && !isDeepStrictEqual(found, ours))
+    document.replace(path, ours);
 }
 
 function taken(file: string, path: Path): Blocked {

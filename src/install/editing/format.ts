@@ -7,6 +7,8 @@ export interface Format {
   parse(text: string): unknown;
   /** The path ends in a new key, or in a list's length. All that leads to it exists. */
   add(text: string, path: Path, value: unknown): string;
+  /** The value is a text or a list of texts. */
+  replace(text: string, path: Path, value: unknown): string;
   remove(text: string, path: Path): string;
 }
 

@@ -12,7 +12,12 @@ import { type Format, lineEnd, type Path, syntaxFault } from './format.ts';
 
 // jsonc-parser's own `modify` lays out the neighbours of an edit anew, and drops their comments. So only its tree is used.
 
-export const json: Format = { parse: (text) => structuredClone(getNodeValue(treeOf(withRoot(text)))), add, remove };
+export const json: Format = {
+  parse: (text) => structuredClone(getNodeValue(treeOf(withRoot(text)))),
+  add,
+  replace,
+  remove,
+};
 
 const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
 
@@ -37,6 +42,11 @@ function add(original: string, path: Path, value: unknown): string {
   if (!last) return inserted(text, offset, isInline || closesBelow ? member : member + outer);
   if (commaAfter(text, last).length > 0) return inserted(text, offset, `${member},`);
   return inserted(inserted(text, offset, member), endOf(last), ',');
+}
+
+function replace(text: string, path: Path, value: unknown): string {
+  const { offset, length } = nodeAt(text, path);
+  return applyEdits(text, [{ offset, length, content: laidOut(value, ' ') }]);
 }
 
 function remove(text: string, path: Path): string {

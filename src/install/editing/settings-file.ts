@@ -28,9 +28,8 @@ export function addSettings(draft: Draft, edit: SettingsEdit, part: string, isNe
   const isAsLeft = known?.left === hash(before);
   const document = readDocument(draft, file);
   if (isEmpty(document.data)) for (const [key, value] of Object.entries(scaffold)) document.add([key], value);
-  const earlier = earlierData(draft, file, part);
-  for (const entry of entries) putEntry(document, entry, earlier, draft.force);
-  for (const entry of outdated) removeEntry(document, entry, earlier);
+  for (const entry of entries) putEntry(document, entry, draft.force);
+  for (const entry of outdated) removeEntry(document, entry, earlierData(draft, file, part));
   draft.write(file, document.text);
 
   const left = hash(document.text);

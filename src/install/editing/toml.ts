@@ -5,7 +5,7 @@ import { type Format, isTable, lineEnd, type Path, syntaxFault, type Table, valu
 // toml-patch takes the comment above an entry away with it. So whole lines are added and removed here, and it is left
 // with what lies inside a line: lists, inline tables and dotted keys.
 
-export const toml: Format = { parse, add, remove };
+export const toml: Format = { parse, add, replace, remove };
 
 /** A table's header or a key with its value. */
 interface Statement {
@@ -33,9 +33,13 @@ function add(text: string, path: Path, value: unknown): string {
     return body + table + (body ? text.slice(body.length) : lineEnd(text));
   }
   const header = all.find((known) => known.isHeader && String(known.path) === String(parent));
-  if (!header) return patched(text, parent, (inner) => Object.assign(inner, { [String(path.at(-1))]: value }));
+  if (!header) return replace(text, path, value);
   const offset = endOfLine(text, header.lines.end.line);
   return text.slice(0, offset) + lineEnd(text) + keyLines({ [String(path.at(-1))]: value }) + text.slice(offset);
+}
+
+function replace(text: string, path: Path, value: unknown): string {
+  return patched(text, path.slice(0, -1), (inner) => Object.assign(inner, { [String(path.at(-1))]: value }));
 }
 
 function remove(text: string, path: Path): string {
