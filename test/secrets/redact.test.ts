@@ -113,6 +113,7 @@ describe('text that only might be secret', () => {
     ['/login?password=', 'hunter2', '&user=ann'],
     ["signUp({ password: '", 'Str0ngP@ssw0rd!2024', "' })"],
     ['postgres://app:', 'swordfish', '@localhost/app'],
+    ['curl -s -u admin:', 'swordfish', ' localhost/api'],
     ['', `ghp_${'x'.repeat(36)}`, ''],
   ])('hides the value after %j without stopping a push', async (before, value, after) => {
     expect(await redact(before + value + after, [])).toBe(`${before}[redacted]${after}`);
