@@ -3,6 +3,7 @@ import { some } from '../core/phrases.ts';
 import type { Item, Run, Task } from '../core/schema.ts';
 import type { Place } from '../store/locate.ts';
 import { InputError, UnknownWord } from '../system/errors.ts';
+import { personCommand } from '../views/commands.ts';
 import { type DocumentKind, documentsOf, readDocument } from '../views/documents.ts';
 import { history } from '../views/history.ts';
 import { runsOf } from '../views/runs.ts';
@@ -31,7 +32,7 @@ export function runAnswer(place: Place, task: Task, item: Item, name: string): A
   const id = runsNamed(task, item, name).at(-1)?.id ?? '';
   const turns = history(place, task, item).filter(({ run }) => run === id);
   const documents = documentsOf(place, task, id);
-  const commands = documents.map((kind) => [command(`constellation show ${id} --${kind}`)]);
+  const commands = documents.map((kind) => [command(personCommand(place, 'show', id, `--${kind}`))]);
   return {
     data: { ...turns[0], documents },
     view: () =>

@@ -18,6 +18,7 @@ export async function readStatus(place: Place): Promise<Status> {
   const active = board.lines.filter(({ state, stopped }) => isActive(state, stopped));
   const dormant = board.lines.filter(({ state, stopped }) => !isActive(state, stopped));
   const whole = overview(
+    place,
     active.map((line) => board.parse(line)),
     dormant.map(({ state }) => state),
   );

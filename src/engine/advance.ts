@@ -5,6 +5,7 @@ import { type Event, transition } from '../core/transition.ts';
 import { isBeforeSplit } from '../core/workflows.ts';
 import { redactText } from '../secrets/copied.ts';
 import { readTask } from '../store/read.ts';
+import { clearStall, noteBlocked } from '../store/stalls.ts';
 import { updateTask } from '../store/write.ts';
 import { Blocked } from '../system/errors.ts';
 import { type Action, boardIsBusy, dispatchAll, restingAction } from './action.ts';
@@ -24,7 +25,8 @@ export interface AdvanceOptions {
 
 /** Does everything that is the board's to do, and says whose turn it then is. */
 export function advance(context: Context, id: string, options: AdvanceOptions = {}): Promise<Action> {
-  return answering(context, id, async () => {
+  clearStall(context.place, id);
+  return notingBlocks(context, id, async () => {
     const action = await withTaskLock(context, id, async () => {
       let task = await readTask(context.place, id);
       const known = new Set(task.runs.map((run) => run.id));
@@ -76,6 +78,13 @@ export async function answering(context: Context, id: string, work: () => Promis
     if (!(error instanceof Blocked)) throw error;
     return { action: 'blocked', task: id, error: await redactText(context, error.message), hint: error.hint };
   }
+}
+
+/** As `answering`, for work that stands still once it is blocked, which `status` should then say. */
+export async function notingBlocks(context: Context, id: string, work: () => Promise<Action>): Promise<Action> {
+  const action = await answering(context, id, work);
+  if (action.action === 'blocked') noteBlocked(context.place, id, `${action.error}\n${action.hint}`);
+  return action;
 }
 
 async function runsOut(context: Context, task: Task, known: Set<string>, options: AdvanceOptions): Promise<Action> {

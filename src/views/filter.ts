@@ -1,24 +1,21 @@
 import type { Task } from '../core/schema.ts';
 import type { Priority, State, WorkflowName } from '../core/vocabulary.ts';
-import { requestOf } from './overview.ts';
 
 /** A task must satisfy every field that is given, and any one entry of a list. */
 export interface Filter {
   states?: State[];
   priorities?: Priority[];
   workflows?: WorkflowName[];
-  needsPerson?: boolean;
   /** Words that must all occur, in any letter case and order. */
   search?: string;
 }
 
-export function matcher({ states, priorities, workflows, needsPerson, search = '' }: Filter): (task: Task) => boolean {
+export function matcher({ states, priorities, workflows, search = '' }: Filter): (task: Task) => boolean {
   const words = fold(search).split(/\s+/).filter(Boolean);
   return (task) =>
     (!states || states.includes(task.state)) &&
     (!priorities || priorities.includes(task.priority)) &&
     (!workflows || workflows.includes(task.workflow)) &&
-    (!needsPerson || requestOf(task) !== null) &&
     (words.length === 0 || holdsAll(searchedText(task), words));
 }
 

@@ -1,11 +1,14 @@
 import type { Criterion, Task } from '../core/schema.ts';
 import { isUnfinished, openRuns } from '../core/task.ts';
 import { type Agent, type Duty, type Model, STATES, type State } from '../core/vocabulary.ts';
+import type { Place } from '../store/locate.ts';
+import { stallOf } from '../store/stalls.ts';
+import { driveCommand, personCommand } from './commands.ts';
 
 export interface Overview {
   total: number;
   counts: Record<State, number>;
-  /** Stops first, since work stands still on them. */
+  /** Acceptances last, since work stands still on the others. */
   needsPerson: Request[];
   running: Activity[];
   /** Begun, with nothing running and nothing to decide. */
@@ -15,7 +18,7 @@ export interface Overview {
 export interface Request {
   task: string;
   title: string;
-  kind: 'stop' | 'acceptance';
+  kind: 'stop' | 'stall' | 'acceptance';
   reason: string;
   command: string;
   /** The other answer, where there are two. */
@@ -50,23 +53,23 @@ export interface Idle {
 }
 
 /** One pass. Tasks that are not `isActive` are only counted, so they may be given in `dormant`, by their states. */
-export function overview(tasks: Task[], dormant: State[] = []): Overview {
+export function overview(place: Place, tasks: Task[], dormant: State[] = []): Overview {
   const counts = Object.fromEntries(STATES.map((state) => [state, 0])) as Overview['counts'];
-  const requests: Record<Request['kind'], Request[]> = { stop: [], acceptance: [] };
+  const requests: Record<Request['kind'], Request[]> = { stop: [], stall: [], acceptance: [] };
   const running: Activity[] = [];
   const idle: Idle[] = [];
   for (const state of dormant) counts[state]++;
   for (const task of tasks) {
     counts[task.state]++;
     if (!isActive(task.state, Boolean(task.stop))) continue;
-    const request = requestOf(task);
+    const request = requestOf(place, task);
     if (request) requests[request.kind].push(request);
-    const activities = activitiesOf(task);
+    const activities = activitiesOf(place, task);
     running.push(...activities);
     if (!request && activities.length === 0)
-      idle.push({ task: task.id, title: task.title, state: task.state, command: driveCommand(task) });
+      idle.push({ task: task.id, title: task.title, state: task.state, command: driveCommand(place, task.id) });
   }
-  const needsPerson = [...requests.stop, ...requests.acceptance];
+  const needsPerson = [...requests.stop, ...requests.stall, ...requests.acceptance];
   return { total: tasks.length + dormant.length, counts, needsPerson, running, idle };
 }
 
@@ -75,20 +78,23 @@ export function isActive(state: State, stopped: boolean): boolean {
 }
 
 /** What the task wants of a person, if anything. */
-export function requestOf(task: Task): Request | null {
+export function requestOf(place: Place, task: Task): Request | null {
   const { id, title, state, stop, updatedAt: since } = task;
   if (stop && isUnfinished(task)) {
-    const command = `constellation resume ${id}${stop.asks ? ` --note '${stop.asks}'` : ''}`;
+    const command = personCommand(place, 'resume', id, ...(stop.asks ? ['--note', stop.asks] : []));
     return { task: id, title, kind: 'stop', reason: stop.reason, command, since };
   }
-  if (state !== 'human-test') return null;
+  if (state !== 'human-test') {
+    const reason = isActive(state, false) && stallOf(place, id);
+    return reason ? { task: id, title, kind: 'stall', reason, command: driveCommand(place, id), since } : null;
+  }
   return {
     task: id,
     title,
     kind: 'acceptance',
     reason: `Try ${task.pr?.draft ? 'the draft ' : ''}${task.pr?.url ?? task.branch ?? 'it'}, then accept or reject it.`,
-    command: `constellation move ${id} done`,
-    otherwise: `constellation reject ${id} --note 'what is wrong'`,
+    command: personCommand(place, 'move', id, 'done'),
+    otherwise: personCommand(place, 'reject', id, '--note', 'what is wrong'),
     since,
     proof: proofOf(task.criteria),
   };
@@ -100,7 +106,7 @@ export function proofOf(criteria: Criterion[]): Proof {
   return proof;
 }
 
-export function activitiesOf(task: Task): Activity[] {
+export function activitiesOf(place: Place, task: Task): Activity[] {
   const duties = (task.stop ? [] : [task, ...task.subtasks]).flatMap(({ id, title, state, duty }): Activity[] =>
     duty ? [{ task: id, title, state, agent: 'board', startedAt: task.updatedAt, duty }] : [],
   );
@@ -108,9 +114,6 @@ export function activitiesOf(task: Task): Activity[] {
     const { title, state } = task.subtasks.find((subtask) => subtask.id === item) ?? task;
     return { task: item, title, state, agent, startedAt, run: id, model, retry: retry?.cycle };
   });
-  return [...duties, ...runs];
-}
-
-export function driveCommand({ id }: Task): string {
-  return `constellation pipeline ${id} --exec`;
+  const activities = [...duties, ...runs];
+  return activities.length > 0 && stallOf(place, task.id) ? [] : activities;
 }

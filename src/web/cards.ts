@@ -4,7 +4,7 @@ import type { Criterion, Task } from '../core/schema.ts';
 import { STATES, type State } from '../core/vocabulary.ts';
 import type { Place } from '../store/locate.ts';
 import { matcher } from '../views/filter.ts';
-import { type Activity, activitiesOf, proofOf, type Request, requestOf } from '../views/overview.ts';
+import { type Activity, activitiesOf, overview, proofOf, type Request, requestOf } from '../views/overview.ts';
 import { first, type Page, type Part, pageOf, served } from './serving.ts';
 
 export interface Card extends Pick<Task, 'id' | 'title' | 'state' | 'priority' | 'updatedAt'> {
@@ -40,9 +40,9 @@ export function boardView(place: Place, tasks: Task[], search: string): Promise<
     project: basename(place.root),
     total: tasks.length,
     matching: matching.length,
-    running: matching.filter((task) => activitiesOf(task).length > 0).length,
-    needsYou: asCards(first(needingPerson(matching), FIRST_REQUESTS)),
-    columns: STATES.map((state) => ({ state, ...asCards(first(byState.get(state) ?? [], FIRST_CARDS)) })),
+    running: matching.filter((task) => activitiesOf(place, task).length > 0).length,
+    needsYou: asCards(place, first(needingPerson(place, matching), FIRST_REQUESTS)),
+    columns: STATES.map((state) => ({ state, ...asCards(place, first(byState.get(state) ?? [], FIRST_CARDS)) })),
   };
   return served(place, view, LONGEST_TEXT);
 }
@@ -54,15 +54,15 @@ export function groupView(
   search: string,
   page: number,
 ): Promise<Page<Card>> {
-  const members = group === 'needs-you' ? needingPerson(tasks) : tasks.filter(({ state }) => state === group);
-  return served(place, asCards(pageOf(members.filter(matcher({ search })), PAGE_SIZE, page)), LONGEST_TEXT);
+  const members = group === 'needs-you' ? needingPerson(place, tasks) : tasks.filter(({ state }) => state === group);
+  return served(place, asCards(place, pageOf(members.filter(matcher({ search })), PAGE_SIZE, page)), LONGEST_TEXT);
 }
 
-export function cardOf(task: Task): Card {
+export function cardOf(place: Place, task: Task): Card {
   const { id, title, state, priority, updatedAt } = task;
-  const request = requestOf(task);
+  const request = requestOf(place, task);
   const statuses = task.criteria.map(({ status }) => status);
-  const running = activitiesOf(task).map(({ agent, retry, startedAt }) => ({ agent, retry, startedAt }));
+  const running = activitiesOf(place, task).map(({ agent, retry, startedAt }) => ({ agent, retry, startedAt }));
   return {
     id,
     title,
@@ -76,11 +76,12 @@ export function cardOf(task: Task): Card {
   };
 }
 
-/** Stops first, since work stands still on them. */
-function needingPerson(tasks: Task[]): Task[] {
-  return tasks.filter(matcher({ needsPerson: true })).sort((a, b) => Number(!a.stop) - Number(!b.stop));
+/** In the overview's order. */
+function needingPerson(place: Place, tasks: Task[]): Task[] {
+  const byId = new Map(tasks.map((task) => [task.id, task]));
+  return overview(place, tasks).needsPerson.flatMap(({ task }) => byId.get(task) ?? []);
 }
 
-function asCards<List extends Part<Task>>(list: List): Omit<List, 'entries'> & Part<Card> {
-  return { ...list, entries: list.entries.map(cardOf) };
+function asCards<List extends Part<Task>>(place: Place, list: List): Omit<List, 'entries'> & Part<Card> {
+  return { ...list, entries: list.entries.map((task) => cardOf(place, task)) };
 }

@@ -2,9 +2,8 @@ import { Hono } from 'hono';
 import * as z from 'zod';
 import { requirePerson } from '../cli/person.ts';
 import { PERSON } from '../messages/caller.ts';
-import { connect } from '../messages/connect.ts';
+import { connectOnDemand } from '../messages/connect.ts';
 import { PAGE } from '../messages/limits.ts';
-import type { Link } from '../messages/operations.ts';
 import type { Place } from '../store/locate.ts';
 import { bodyOf, queryOf } from './requests.ts';
 
@@ -14,18 +13,14 @@ const POSTING = z.strictObject({ channel: z.string(), text: z.string(), reply_to
 
 /** The store has redacted every message, and bounds its own pages. It is opened when it is first needed. */
 export function channelRoutes(place: Place): Hono {
-  let opened: Link | undefined;
-  const link = async (): Promise<Link> => {
-    opened ??= await connect({ place: () => place });
-    return opened;
-  };
+  const link = connectOnDemand({ place: () => place });
   return new Hono()
-    .get('/channels', async (c) => c.json(await (await link())(PERSON, 'list_channels', queryOf(c, LISTING))))
+    .get('/channels', async (c) => c.json(await link(PERSON, 'list_channels', queryOf(c, LISTING))))
     .get('/messages', async (c) =>
-      c.json(await (await link())(PERSON, 'read_channel', { ...queryOf(c, READING), limit: PAGE.most })),
+      c.json(await link(PERSON, 'read_channel', { ...queryOf(c, READING), limit: PAGE.most })),
     )
     .post('/messages', async (c) => {
       requirePerson('say');
-      return c.json(await (await link())(PERSON, 'send_message', await bodyOf(c, POSTING)), 201);
+      return c.json(await link(PERSON, 'send_message', await bodyOf(c, POSTING)), 201);
     });
 }

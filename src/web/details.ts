@@ -9,8 +9,8 @@ import { statesOf } from '../core/workflows.ts';
 import { draftReason } from '../render/pull-request.ts';
 import type { Place } from '../store/locate.ts';
 import { readEvidence } from '../store/records.ts';
+import { driveCommand } from '../views/commands.ts';
 import { history, type Turn } from '../views/history.ts';
-import { driveCommand } from '../views/overview.ts';
 import { type Totals, totals } from '../views/statistics.ts';
 import { type Card, cardOf } from './cards.ts';
 import { isWebLink } from './markdown.ts';
@@ -69,7 +69,7 @@ export async function details(place: Place, task: Task): Promise<Details> {
     links: links.filter(({ url }) => isWebLink(url)),
     after: first(task.after ?? [], MOST_NAMES),
     asks: task.stop?.asks,
-    command: driveCommand(task),
+    command: driveCommand(place, task.id),
     criteria: first(criteria, MOST_ROWS),
     subtasks: first(subtasks, MOST_ROWS),
     turns: { entries: turns.slice(-MOST_ROWS).map(({ findings: _, ...turn }) => turn), total: turns.length },
@@ -80,7 +80,7 @@ export async function details(place: Place, task: Task): Promise<Details> {
   };
   return {
     ...(await served(place, facts)),
-    card: await served(place, cardOf(task), LONGEST_REASON),
+    card: await served(place, cardOf(place, task), LONGEST_REASON),
     description: await servedProse(place, task.description),
   };
 }

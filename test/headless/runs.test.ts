@@ -38,11 +38,13 @@ test('a rate limit and one crash are tried again, and spend no retry', async () 
 });
 
 test('a second failure is blocked with its cause, and the same command goes on', async () => {
-  const { run, starts } = await makeFleet({ deneb: [{ text: ' ' }, { exit: 2, text: 'no such model' }] });
+  const { project, run, starts } = await makeFleet({ deneb: [{ text: ' ' }, { exit: 2, text: 'no such model' }] });
   expect(await run('1')).toMatchObject({
     exitCode: 3,
     actions: [{ action: 'blocked', error: expect.stringContaining('no such model') }],
   });
+  const stall = { kind: 'stall', reason: expect.stringContaining('no such model') };
+  expect(await project.ok('status')).toMatchObject({ needsPerson: [stall], running: [] });
   expect((await run('1')).exitCode).toBe(0);
   expect(new Set(starts().map(({ run }) => run)).size).toBe(5);
 });
@@ -78,11 +80,16 @@ test.each([
   ['SIGINT', 130],
   ['SIGTERM', 143],
 ])('%s ends every process, and the same command finishes the task', async (signal, code) => {
-  const { start, run, starts, started } = await makeFleet({ rigel: [{ hang: true, children: true }] });
+  const { project, start, run, starts, started } = await makeFleet({ rigel: [{ hang: true, children: true }] });
   const runner = start('1');
   const { pid, children } = await started('rigel');
+  const working = { needsPerson: [], running: [{ agent: 'rigel' }] };
+  expect(await project.ok('status')).toMatchObject(working);
   runner.kill(signal);
   expect((await runner).exitCode).toBe(code);
+  expect(await project.ok('status')).toMatchObject({ needsPerson: [{ kind: 'stall' }], running: [] });
+  await project.act('pipeline', '1', '--exec');
+  expect(await project.ok('status')).toMatchObject(working);
   await until(() => ![pid, ...children].some(isAlive));
   expect((await run('1')).exitCode).toBe(0);
   expect(agents(starts)).toBe('vega deneb rigel rigel altair polaris');

@@ -5,6 +5,7 @@ import { matcher } from '../../src/views/filter.ts';
 import { overview } from '../../src/views/overview.ts';
 import { statistics } from '../../src/views/statistics.ts';
 
+const PLACE = { root: '/app', boardFile: '/app/board.json', stateDir: '/app/.git/constellation' };
 const START = '2030-01-01T00:00:00Z';
 const DRAFT = { title: 'A task', description: '', priority: 'medium', workflow: 'pipeline', criteria: [] };
 
@@ -33,7 +34,7 @@ test('the overview puts stops before acceptances, and tells running from idle', 
     split,
     task(5, { state: 'review' }),
   ];
-  expect(overview(tasks, ['done', 'todo'])).toMatchObject({
+  expect(overview(PLACE, tasks, ['done', 'todo'])).toMatchObject({
     total: 7,
     counts: { todo: 2, done: 1, cancelled: 1, test: 0 },
     needsPerson: [
@@ -46,6 +47,11 @@ test('the overview puts stops before acceptances, and tells running from idle', 
     ],
     idle: [{ task: 'TASK-005', command: 'constellation pipeline TASK-005 --exec' }],
   });
+});
+
+test('a command for a board that is not the usual one names it', () => {
+  const [{ command }] = overview({ ...PLACE, boardFile: '/my boards/b.json' }, [task(1, { state: 'test' })]).idle;
+  expect(command).toBe("constellation pipeline TASK-001 --exec --board '/my boards/b.json'");
 });
 
 test('a search wants every word, in any case, order or Unicode form, and takes none for a pattern', () => {

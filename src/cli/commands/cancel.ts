@@ -4,6 +4,7 @@ import { makeContext } from '../../engine/context.ts';
 import { windDown } from '../../engine/interrupting.ts';
 import { readTask } from '../../store/read.ts';
 import { updateBoard } from '../../store/write.ts';
+import { personCommand } from '../../views/commands.ts';
 import { wholeTaskId } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { tell } from '../output.ts';
@@ -21,7 +22,7 @@ export async function run({ place, args }: Call): Promise<Answer> {
   const task = await readTask(place, id);
   const branches = [...new Set([task, ...pendingSubtasks(task)].flatMap(({ branch }) => branch ?? []))];
   const lines = [
-    `Cancelled ${id}.${task.branch ? ` Its work is on ${branches.join(', ')}.` : ''} To take it up again: constellation resume ${id}`,
+    `Cancelled ${id}.${task.branch ? ` Its work is on ${branches.join(', ')}.` : ''} To take it up again: ${personCommand(place, 'resume', id)}`,
     ...stopped.map((dependant) => `${dependant.id} came after it, and has stopped.`),
   ];
   return itemAnswer(task, task, lines.join('\n'));

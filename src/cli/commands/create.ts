@@ -4,6 +4,7 @@ import { createSubtask, createTask, madeFromIssue } from '../../engine/creating.
 import type { Place } from '../../store/locate.ts';
 import { readBoard } from '../../store/read.ts';
 import { InputError } from '../../system/errors.ts';
+import { driveCommand } from '../../views/commands.ts';
 import { description, oneOf, titleText, wholeTaskId } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { itemAnswer } from '../task-view.ts';
@@ -47,7 +48,7 @@ export async function run({ place, options }: Call<Options>): Promise<Answer> {
     noTests: typeof options.tests === 'string' ? options.tests : undefined,
   });
   if (!isNew) return alreadyMade(task);
-  return itemAnswer(task, task, `Created ${task.id}. Next: constellation pipeline ${task.id} --exec`);
+  return itemAnswer(task, task, `Created ${task.id}. Next: ${driveCommand(place, task.id)}`);
 }
 
 /** Flags outweigh the issue's own words. */

@@ -4,6 +4,7 @@ import { makeContext } from '../../engine/context.ts';
 import { windDown } from '../../engine/interrupting.ts';
 import { updateTask } from '../../store/write.ts';
 import { InputError } from '../../system/errors.ts';
+import { driveCommand } from '../../views/commands.ts';
 import { description, oneOf, wholeTaskId } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { tell } from '../output.ts';
@@ -32,6 +33,6 @@ export async function run({
   return itemAnswer(
     task,
     task,
-    `Updated ${id}. Its work is kept, and it is back in ${task.state}: constellation pipeline ${id} --exec`,
+    `Updated ${id}. Its work is kept, and it is back in ${task.state}: ${driveCommand(place, id)}`,
   );
 }

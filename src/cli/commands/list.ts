@@ -6,6 +6,7 @@ import type { BoardLines } from '../../store/lines.ts';
 import type { Place } from '../../store/locate.ts';
 import { openBoard } from '../../store/read.ts';
 import { type Filter, matcher } from '../../views/filter.ts';
+import { requestOf } from '../../views/overview.ts';
 import { oneOf } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { tell } from '../output.ts';
@@ -28,13 +29,14 @@ export async function run({ place, options }: Call<Options>): Promise<Answer> {
     states: options.state?.map((state) => oneOf(STATES, 'a state', state)),
     priorities: options.priority?.map((priority) => oneOf(PRIORITIES, 'a priority', priority)),
     workflows: options.workflow?.map((workflow) => oneOf(WORKFLOW_NAMES, 'a workflow', workflow)),
-    needsPerson: options.needsYou,
     search: options.search,
   };
+  const fits = matcher(filter);
+  const matches = (task: Task): boolean => fits(task) && (!options.needsYou || requestOf(place, task) !== null);
   const board = await openBoard(place);
   const found = options.ready
-    ? (await readyTasks(place, board.current())).filter(matcher(filter)).slice(0, options.limit)
-    : firstMatches(board, filter, options.limit);
+    ? (await readyTasks(place, board.current())).filter(matches).slice(0, options.limit)
+    : firstMatches(board, filter.states, matches, options.limit);
   const nothing = (): string => (board.lines.length === 0 ? 'No tasks.' : 'No task matches.');
   return {
     data: found,
@@ -43,13 +45,16 @@ export async function run({ place, options }: Call<Options>): Promise<Answer> {
 }
 
 /** Parses no task that is in another state, or beyond the limit. */
-function firstMatches(board: BoardLines, filter: Filter, limit?: number): Task[] {
-  const matches = matcher(filter);
-  if (!filter.states && limit === undefined) return board.tasks.filter(matches);
+function firstMatches(
+  board: BoardLines,
+  states: Filter['states'],
+  matches: (task: Task) => boolean,
+  limit?: number,
+): Task[] {
   const found: Task[] = [];
   for (const entry of board.lines) {
     if (found.length === limit) break;
-    if (filter.states && !filter.states.includes(entry.state)) continue;
+    if (states && !states.includes(entry.state)) continue;
     const task = board.parse(entry);
     if (matches(task)) found.push(task);
   }

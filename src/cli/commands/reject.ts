@@ -1,4 +1,5 @@
 import { rejectTask } from '../../engine/deciding.ts';
+import { driveCommand } from '../../views/commands.ts';
 import { wholeTaskId } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { requirePerson } from '../person.ts';
@@ -8,5 +9,5 @@ export async function run({ place, args, options }: Call<{ note: string }>): Pro
   const id = wholeTaskId(args[0]);
   requirePerson('reject');
   const task = await rejectTask(place, id, options.note);
-  return itemAnswer(task, task, `${id} is back in ${task.state}. Next: constellation pipeline ${id} --exec`);
+  return itemAnswer(task, task, `${id} is back in ${task.state}. Next: ${driveCommand(place, id)}`);
 }

@@ -14,6 +14,12 @@ const DUTY_WORDS: Record<Duty, string> = {
   publish: 'publishing',
 };
 
+const REQUEST_LABELS: Record<Request['kind'], Span> = {
+  stop: toned('bad', '✗ stopped'),
+  stall: toned('bad', '✗ stalled'),
+  acceptance: toned('attention', '● delivered'),
+};
+
 export function statusScreen({ total, counts, needsPerson, running, idle, more }: Status): Block[] {
   if (total === 0) return [line(['The board is empty. Add a task: ', command('constellation create --title "..."')])];
   const idleRows = idle.map((entry) => [entry.task, stateMark(entry.state), command(entry.command)]);
@@ -44,11 +50,10 @@ export function activityRow({ task, agent, model, duty, retry, startedAt, title 
 
 function requestBlocks(request: Request): Block[] {
   const { task, title, kind, reason, proof, since } = request;
-  const label = kind === 'stop' ? toned('bad', '✗ stopped') : toned('attention', '● delivered');
   const criteria = proof ? proofMarks(proof) : [];
   return [
     {
-      rows: [[task, [label, toned('quiet', ` ${elapsed(since)} ago`)], toned('heading', title)]],
+      rows: [[task, [REQUEST_LABELS[kind], toned('quiet', ` ${elapsed(since)} ago`)], toned('heading', title)]],
       indent: 2,
       clips: true,
     },

@@ -2,8 +2,9 @@ import type { Item, Task } from '../../core/schema.ts';
 import { isSubtask, isUnfinished } from '../../core/task.ts';
 import { statesOf } from '../../core/workflows.ts';
 import type { Place } from '../../store/locate.ts';
+import { driveCommand } from '../../views/commands.ts';
 import { history } from '../../views/history.ts';
-import { activitiesOf, driveCommand, requestOf } from '../../views/overview.ts';
+import { activitiesOf, requestOf } from '../../views/overview.ts';
 import { totals } from '../../views/statistics.ts';
 import { type Block, type Cell, command, joined, line, paragraph, section, spaced, toned } from '../terminal/blocks.ts';
 import { checksSection, criteriaSection } from './evidence.ts';
@@ -18,7 +19,7 @@ export function taskScreen(place: Place, task: Task, item: Item): Block[] {
     [{ rows: [[toned('heading', item.id), toned('heading', item.title)]] }, line(track(task, item))],
     item.description ? [paragraph(item.description)] : [],
     [{ rows: facts(task, item) }],
-    nextMove(task, item),
+    nextMove(place, task, item),
     criteriaSection(task, item),
     checksSection(place, task, item),
     section('Subtasks', [{ rows: subtasks, indent: 2 }]),
@@ -58,11 +59,11 @@ function facts(task: Task, item: Item): Cell[][] {
   return all.flatMap(([name, value]) => (value ? [[toned('quiet', name), value]] : []));
 }
 
-function nextMove(task: Task, item: Item): Block[] {
+function nextMove(place: Place, task: Task, item: Item): Block[] {
   if (!isUnfinished(item) || !isUnfinished(task)) return [];
-  const request = requestOf(task);
+  const request = requestOf(place, task);
   if (request) return section('Needs you', [paragraph(request.reason, 2), { rows: answerRows(request), indent: 2 }]);
-  const activities = activitiesOf(task).filter((activity) => item === task || activity.task === item.id);
+  const activities = activitiesOf(place, task).filter((activity) => item === task || activity.task === item.id);
   if (activities.length > 0) return section('Running', [{ rows: activities.map(activityRow), indent: 2, clips: true }]);
-  return section('Next', [line(command(driveCommand(task)), 2)]);
+  return section('Next', [line(command(driveCommand(place, task.id)), 2)]);
 }

@@ -5,12 +5,13 @@ import { fenced } from '../../render/escape.ts';
 import { redactText } from '../../secrets/copied.ts';
 import { readTask } from '../../store/read.ts';
 import { recordFile } from '../../store/records.ts';
+import { noteRunner } from '../../store/stalls.ts';
 import { Blocked } from '../../system/errors.ts';
 import { readOwnJson, writeDurably } from '../../system/files.ts';
 import { tryAcquire } from '../../system/lock.ts';
 import { endMarkedProcesses } from '../../system/strays.ts';
 import type { Action, Dispatch } from '../action.ts';
-import { advance, answering } from '../advance.ts';
+import { advance, answering, notingBlocks } from '../advance.ts';
 import { applyReport } from '../reporting.ts';
 import { type Answer, obtainAnswer } from './attempts.ts';
 import { processMark, type Shift } from './shift.ts';
@@ -41,9 +42,12 @@ export function driveTask(shift: Shift, id: string): Promise<Action> {
     const watch = watchForClosedRuns(shift, id, errands);
     shift.tasks.add(id);
     try {
+      const forgetRunner = noteRunner(context.place, id);
       // Whatever a runner that was killed has left behind.
       endMarkedProcesses(processMark(context.place, id));
-      return await loop(shift, id, errands);
+      const action = await notingBlocks(context, id, () => loop(shift, id, errands));
+      forgetRunner();
+      return action;
     } finally {
       clearInterval(watch);
       for (const { controller } of errands.values()) controller.abort();

@@ -24,24 +24,27 @@ export function TaskCard({ card }: { card: Card }): JSX.Element {
   );
 }
 
+const VERBS = { stop: 'Answer', stall: 'Look', acceptance: 'Review' };
+
 export function RequestCard({ card }: { card: Card }): JSX.Element {
-  const isStop = card.request?.kind === 'stop';
+  const { kind = 'acceptance', reason = '' } = card.request ?? {};
+  const standsStill = kind !== 'acceptance';
   return (
     <li>
-      <a class={`need panel ${isStop ? 'bad' : 'warn'}`} href={href(['task', card.id])} data-stop>
+      <a class={`need panel ${standsStill ? 'bad' : 'warn'}`} href={href(['task', card.id])} data-stop>
         <span class="badge">
-          <Icon name={isStop ? 'pause' : 'eye'} />
+          <Icon name={standsStill ? 'pause' : 'eye'} />
         </span>
         <div>
           <strong class="clamped">{card.title}</strong>
           <p class="soft clamped">
-            {isStop ? <Snippets text={card.request?.reason ?? ''} /> : `Ready for you to try, with ${proof(card)}.`}
+            {standsStill ? <Snippets text={reason} /> : `Ready for you to try, with ${proof(card)}.`}
           </p>
           <span class="id">
             {card.id} · waiting <Since time={card.updatedAt} />
           </span>
         </div>
-        <span class="button">{isStop ? 'Answer' : 'Review'}</span>
+        <span class="button">{VERBS[kind]}</span>
       </a>
     </li>
   );
@@ -54,10 +57,10 @@ export function Priority({ card: { priority } }: { card: Card }): JSX.Element | 
 /** The one thing to know of a task: that it has stopped, who is at work on it, or how much is proved. */
 export function Progress({ card }: { card: Card }): JSX.Element | null {
   const [running] = card.running.entries;
-  if (card.request?.kind === 'stop') {
+  if (card.request && card.request.kind !== 'acceptance') {
     return (
       <span class="row small toned bad">
-        <span class="dot" /> Stopped
+        <span class="dot" /> {card.request.kind === 'stop' ? 'Stopped' : 'Stalled'}
       </span>
     );
   }

@@ -21,6 +21,13 @@ export function NextStep({ task }: { task: Details }): JSX.Element | null {
   const [worker] = running.entries;
   if (state === 'done') return null;
   if (state === 'cancelled' || request?.kind === 'stop') return <Resume task={task} />;
+  if (request?.kind === 'stall') {
+    return (
+      <Callout tone="bad" icon="pause" title="Stalled, until it is run again" text={request.reason}>
+        <Command line={task.command} />
+      </Callout>
+    );
+  }
   if (request) return <Acceptance id={task.card.id} reason={request.reason} />;
   if (worker) {
     const title = (
