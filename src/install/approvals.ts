@@ -8,23 +8,21 @@ import { codexFingerprints } from './codex-hooks.ts';
 import { SettingsDocument } from './editing/document.ts';
 import type { Draft } from './editing/draft.ts';
 import { isTable, type Path } from './editing/format.ts';
-import type { Target } from './targets.ts';
+import { TARGET_NAMES, type Target } from './targets.ts';
 
 // A harness keeps what its user has approved in their own settings. These are read, and never written.
 
 interface Approval {
   harness: Harness;
-  targets: Target[];
+  targets: readonly Target[];
   step: string;
   isGiven(root: string, draft: Draft): boolean;
 }
 
-const ALL: Target[] = ['mcp', 'hooks', 'skills'];
-
 const APPROVALS: Approval[] = [
   {
     harness: 'claude',
-    targets: ALL,
+    targets: TARGET_NAMES,
     step: 'Start Claude Code here and trust the folder.',
     isGiven: (root) => claudeState(root, 'hasTrustDialogAccepted') === true,
   },
@@ -41,7 +39,7 @@ const APPROVALS: Approval[] = [
   },
   {
     harness: 'codex',
-    targets: ALL,
+    targets: TARGET_NAMES,
     step: 'Start Codex here and trust the project.',
     isGiven: (root) => codexSetting('projects', root, 'trust_level') === 'trusted',
   },
@@ -54,7 +52,7 @@ const APPROVALS: Approval[] = [
   },
   {
     harness: 'gemini',
-    targets: ALL,
+    targets: TARGET_NAMES,
     step: 'Start Gemini CLI here and trust the folder.',
     isGiven: isTrustedByGemini,
   },

@@ -61,7 +61,7 @@ export const LAYOUTS: Record<Harness, Layout> = {
       server: ([command, ...args]) => ({
         command,
         args,
-        env_vars: [TOKEN, 'CONSTELLATION_SERVER', 'CONSTELLATION_RUN'],
+        env_vars: [TOKEN, 'CONSTELLATION_SERVER'],
         default_tools_approval_mode: 'approve',
       }),
     },

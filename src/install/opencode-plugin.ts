@@ -4,7 +4,6 @@ export function renderPlugin(start: string[], flags: string[]): string {
 
 const [PROGRAM, ...ARGS] = ${JSON.stringify(start)};
 const FLAGS = ${JSON.stringify(flags)};
-const EVENTS = { 'session-start': 'SessionStart', stop: 'Stop', 'session-end': 'SessionEnd' };
 
 export const Constellation = async ({ client, directory }) => {
   const sessions = new Map();
@@ -15,7 +14,7 @@ export const Constellation = async ({ client, directory }) => {
       const options = { cwd: directory, timeout: 10_000 };
       const child = execFile(PROGRAM, [...ARGS, 'hook', event, ...FLAGS], options, (_, stdout) => resolve(stdout));
       child.stdin.on('error', () => {});
-      child.stdin.end(JSON.stringify({ session_id, cwd: directory, hook_event_name: EVENTS[event], ...more }));
+      child.stdin.end(JSON.stringify({ session_id, cwd: directory, ...more }));
     })
       .then(JSON.parse)
       .catch(() => ({}));
@@ -24,7 +23,7 @@ export const Constellation = async ({ client, directory }) => {
     const { data } = await client.session.get({ path: { id } }).catch(() => ({}));
     // A sub-agent's session is part of its parent's.
     if (data?.parentID) return void sessions.set(id, { isChild: true });
-    return (await hook('session-start', id, { source: 'startup' })).hookSpecificOutput?.additionalContext;
+    return (await hook('session-start', id)).hookSpecificOutput?.additionalContext;
   };
 
   const stop = async (id, session) => {
@@ -38,7 +37,7 @@ export const Constellation = async ({ client, directory }) => {
   const end = async (id) => {
     const session = sessions.get(id);
     sessions.delete(id);
-    if (session && !session.isChild) await hook('session-end', id, { reason: 'other' });
+    if (session && !session.isChild) await hook('session-end', id);
   };
 
   return {

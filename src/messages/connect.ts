@@ -20,3 +20,12 @@ export async function connect(destination: Destination): Promise<Link> {
   const { repositoryWorkspace } = await import('./store/workspace.ts');
   return linkTo(await repositoryWorkspace(destination.place(), destination.patienceMs));
 }
+
+/** For a process that lives on: it connects at the first call, and after a failure at the next. */
+export function connectOnDemand(destination: Destination): Link {
+  let link: Link | undefined;
+  return async (...call): Promise<never> => {
+    link ??= await connect(destination);
+    return link(...call) as never;
+  };
+}

@@ -4,7 +4,7 @@ import { type ChannelQuery, listChannels, readChannel } from './store/channels.t
 import { digest } from './store/digest.ts';
 import { checkInbox, type InboxQuery, markRead, surface } from './store/inbox.ts';
 import { admit, requireMember, type Visitor } from './store/members.ts';
-import { type Draft, post } from './store/posting.ts';
+import { type Posting, post } from './store/posting.ts';
 import { awaitReplies, type Wait } from './store/replies.ts';
 import { type Activity, listAgents, type Profile, updateAgent, updateSession } from './store/roster.ts';
 import { type Search, search } from './store/search.ts';
@@ -23,7 +23,7 @@ const TOOLS = {
   mark_read: ({ db, me }: Visit, { ids }: { ids: number[] }) => ({ marked: markRead(db, me, ids) }),
   list_channels: ({ db, me }: Visit, { after }: { after?: string }) => listChannels(db, me, after),
   read_channel: ({ db }: Visit, query: ChannelQuery) => readChannel(db, query),
-  send_message: (visit: Visit, draft: Draft) => post(visit, visit.me, draft),
+  send_message: (visit: Visit, posting: Posting) => post(visit, visit.me, posting),
   await_replies: ({ db, me, signal }: Visit, wait: Wait) => awaitReplies(db, me, wait, signal),
   list_agents: ({ db, me }: Visit, { after }: { after?: string }) => listAgents(db, me, after),
   share_context: (visit: Visit, bundle: Bundle) => shareBundle(visit, visit.me, bundle),

@@ -4,20 +4,16 @@ import { text } from 'node:stream/consumers';
 import { mapTexts } from '../secrets/texts.ts';
 import type { Place } from '../store/locate.ts';
 import { Blocked, errorMessage, InputError, KnownError } from '../system/errors.ts';
+import type { Destination } from './connect.ts';
 import { LONGEST_WAIT_SECONDS } from './limits.ts';
 import type { Link, Operation } from './operations.ts';
 import { redactorFor } from './redaction.ts';
-
-interface Client {
-  place(): Place;
-  patienceMs?: number;
-}
 
 const CARRY_TEXT: Operation[] = ['send_message', 'share_context', 'update_agent', 'update_session'];
 const PATIENCE_MS = (LONGEST_WAIT_SECONDS + 5) * 1000;
 
 /** Calls `serve` with plain JSON, so that a hook needs no MCP client. */
-export function remoteLink(server: string, { place, patienceMs = PATIENCE_MS }: Client): Link {
+export function remoteLink(server: string, { place, patienceMs = PATIENCE_MS }: Destination): Link {
   const url = callUrl(server);
   const token = process.env.CONSTELLATION_TOKEN?.trim();
   if (!token) {

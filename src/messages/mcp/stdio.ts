@@ -2,9 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { errorMessage } from '../../system/errors.ts';
 import type { Caller } from '../caller.ts';
-import { connect, type Destination } from '../connect.ts';
+import { connectOnDemand, type Destination } from '../connect.ts';
 import { harnessOf } from '../harness.ts';
-import type { Link } from '../operations.ts';
 import { HEARTBEAT_MS } from '../store/sessions.ts';
 import { type Client, mcpServer } from './server.ts';
 
@@ -13,7 +12,7 @@ const BRIEFLY_MS = 1500;
 
 /** Serves one harness until it closes stdin or ends us. A workspace out of reach fails the calls, not the start. */
 export async function serveHarness(destination: Destination, agent?: string): Promise<void> {
-  const link = lazyLink(destination);
+  const link = connectOnDemand(destination);
   const ownSession = randomUUID();
   const sessions = new Map<string | undefined, Caller>();
   const report = (caller: Caller, operation: 'heartbeat' | 'leave'): Promise<void> =>
@@ -51,12 +50,4 @@ function identify(client: Client, ownSession: string, agent?: string): Caller {
   const inherited = (harness ?? 'claude') === 'claude' ? process.env.CLAUDE_CODE_SESSION_ID : undefined;
   const session = client.session || inherited;
   return { name: agent ?? harness ?? 'agent', kind: 'agent', session: session || ownSession, loose: !session };
-}
-
-function lazyLink(destination: Destination): Link {
-  let link: Link | undefined;
-  return async (...call): Promise<never> => {
-    link ??= await connect(destination);
-    return link(...call) as never;
-  };
 }

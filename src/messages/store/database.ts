@@ -16,7 +16,7 @@ export class Database {
   readonly #statements = new Map<string, Sqlite.Statement>();
 
   static async open(file: string, patienceMs = PATIENCE_MS): Promise<Database> {
-    if (!existsSync(file)) await create(file);
+    if (!existsSync(file)) await create(file, patienceMs);
     return new Database(file, patienceMs);
   }
 
@@ -75,10 +75,10 @@ export class Database {
 }
 
 /** Made under another name, so that no process ever meets a file without its tables or has to switch it to WAL. */
-async function create(file: string): Promise<void> {
+async function create(file: string, patienceMs: number): Promise<void> {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const { withLock } = await import('../../system/lock.ts');
-  await withLock(`${file}.lock`, PATIENCE_MS, async () => {
+  await withLock(`${file}.lock`, patienceMs, async () => {
     if (existsSync(file)) return;
     const draft = `${file}.new`;
     for (const leftover of [draft, `${draft}-journal`, `${file}-wal`, `${file}-shm`]) rmSync(leftover, { force: true });

@@ -30,7 +30,10 @@ export interface Surfaced {
 const MOST_SURFACED = 10;
 const MOST_COUNTED = 1000;
 
-/** An SQL condition on `inbox`: the item is not held by another session that lives and meets `condition`. */
+/**
+ * An SQL condition on `inbox`: the item is my agent's, and no other session holds it. A live session holds the replies
+ * to its own messages, if it meets `condition`.
+ */
 const isMine = (condition: string): string => `inbox.member = :me AND (
   inbox.session IS NULL OR inbox.session = :session OR NOT EXISTS (
     SELECT 1 FROM sessions WHERE sessions.member = :me AND sessions.id = inbox.session AND ${IS_LIVE} AND ${condition}))`;

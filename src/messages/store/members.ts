@@ -12,7 +12,7 @@ export interface Member {
   kind: MemberKind;
 }
 
-/** A member who is calling, and from which session. */
+/** A caller, as the member that the store knows it to be. */
 export interface Visitor extends Member {
   session: string;
 }

@@ -9,7 +9,7 @@ import { findMember, type Member, memberById, requireMember, type Visitor } from
 import { type Envelope, insertMessage, requireMessage } from './messages.ts';
 import type { Workspace } from './workspace.ts';
 
-export interface Draft {
+export interface Posting {
   channel?: string;
   to?: string;
   text: string;
@@ -37,29 +37,34 @@ interface Delivery {
 }
 
 /** The one way in for a message, so that none escapes the limits, redaction or the loop cap. */
-export async function post({ db, redactor }: Workspace, me: Visitor, draft: Draft): Promise<Receipt> {
-  requireWithin('message', draft.text.length, 'Say it in brief, and put the long part in a bundle with share_context.');
+export async function post({ db, redactor }: Workspace, me: Visitor, posting: Posting): Promise<Receipt> {
+  requireWithin(
+    'message',
+    posting.text.length,
+    'Say it in brief, and put the long part in a bundle with share_context.',
+  );
   const redact = await redactor();
-  const text = (await redact(draft.text)).trim();
+  const text = (await redact(posting.text)).trim();
   if (text === '') throw new InputError('The message is empty.', 'Give it some text.');
-  if (draft.channel) await requireNoSecret(redact, draft.channel);
-  const receipt = db.write(() => store(db, me, { ...draft, text }));
+  if (posting.channel) await requireNoSecret(redact, posting.channel);
+  const receipt = db.write(() => store(db, me, { ...posting, text }));
   return text.includes('[redacted]') ? { ...receipt, redacted: true } : receipt;
 }
 
-function store(db: Database, me: Visitor, draft: Draft): Receipt {
-  const earlier = draft.once && db.get<Envelope>('SELECT id FROM messages WHERE once = :once', { once: draft.once });
+function store(db: Database, me: Visitor, posting: Posting): Receipt {
+  const earlier =
+    posting.once && db.get<Envelope>('SELECT id FROM messages WHERE once = :once', { once: posting.once });
   if (earlier) return { id: earlier.id, notified: [] };
-  const parent = draft.reply_to === undefined ? undefined : requireMessage(db, me, draft.reply_to);
-  const message = insertMessage(db, me, draft.text, {
-    ...destination(db, me, draft, parent),
-    kind: draft.decision ? 'decision' : draft.await_reply ? 'question' : 'message',
+  const parent = posting.reply_to === undefined ? undefined : requireMessage(db, me, posting.reply_to);
+  const message = insertMessage(db, me, posting.text, {
+    ...destination(db, me, posting, parent),
+    kind: posting.decision ? 'decision' : posting.await_reply ? 'question' : 'message',
     reply_to: parent?.id,
-    once: draft.once,
+    once: posting.once,
   });
   if (message.channel) notePost(db, me, message.channel, message.id);
   // A mention must not show a direct message to a third, and the board only quotes other people's text.
-  const mentions = message.channel && !draft.once ? mentionsIn(draft.text) : [];
+  const mentions = message.channel && !posting.once ? mentionsIn(posting.text) : [];
   const deliveries = deliveriesOf(db, message, parent, mentions);
   const addressed = deliveries.map(({ member }) => member);
   applyLoopCap(db, me, message, addressed);
@@ -79,7 +84,7 @@ function store(db: Database, me: Visitor, draft: Draft): Receipt {
 }
 
 /** A reply that names no place goes where its question was asked. */
-function destination(db: Database, me: Member, { channel, to }: Draft, parent?: Envelope): Partial<Envelope> {
+function destination(db: Database, me: Member, { channel, to }: Posting, parent?: Envelope): Partial<Envelope> {
   if (channel && !to) return { channel: channelName(channel) };
   if (to && !channel) return { recipient: requireMember(db, to).id };
   if (channel || !parent) {
