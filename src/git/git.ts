@@ -32,7 +32,7 @@ const CONFIG = [
 ];
 
 /** Git often leaves out why. */
-const CANNOT_WRITE = /(unable to|could not|failed to|cannot) (create|write)(?!.*File exists)/i;
+const CANNOT_WRITE = /(unable to|could not|couldn't|failed to|cannot) (create|write)(?!.*File exists)/i;
 const CHECK_DISK = 'See that the disk has space and that you have write access, then run the same command again.';
 
 /** A variable of this name is in the environment of every git that this process starts. */

@@ -111,6 +111,12 @@ test('a message has the type, the summary and the text, without colours', () => 
   );
 });
 
+// Left to the XML parser, these line ends take longer than any test may.
+test('reads a long output with carriage returns', () => {
+  const [found] = parse(suite('s', `<testcase name="t"><failure>a${'\r'.repeat(1_000_000)}b</failure></testcase>`));
+  expect(found?.message).toMatch(/^a\n+…\n+b$/);
+});
+
 test('a long message keeps both its ends', () => {
   const [found] = parse(suite('s', `<testcase name="t"><failure>first ${'x'.repeat(9000)} last</failure></testcase>`));
   expect(found?.message).toMatch(/^first .* last$/s);

@@ -13,7 +13,8 @@ export function readXml(text: string, what: string): XmlElement {
   const xml = text.replace(ANSI_SEQUENCE, '').replace(CONTROL_CHARACTER, '').replace(CONTROL_REFERENCE, '').trim();
   if (xml === '') throw new Error(`${what} is empty`);
   try {
-    const root = parseXml(xml).root as XmlElement;
+    // The parser would make the line ends so itself, but in quadratic time.
+    const root = parseXml(xml.replace(/\r\n?/g, '\n')).root as XmlElement;
     if (isDeeperThan(DEEPEST, root)) throw new RangeError();
     return root;
   } catch (error) {
