@@ -156,6 +156,7 @@ function lineStart(bytes: Buffer, start: number): RegExpExecArray | null {
   return LINE_START.exec(bytes.toString('latin1', start, start + LINE_START_BYTES));
 }
 
+/** In two halves, since in one object a person's own key such as "2027" would come before the id. */
 function serializeTask({ id, state, stop, ...rest }: Task): string {
-  return JSON.stringify({ id, state, stop, ...rest });
+  return `${JSON.stringify({ id, state, stop }).slice(0, -1)},${JSON.stringify(rest).slice(1)}`;
 }

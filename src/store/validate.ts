@@ -1,3 +1,4 @@
+import { isBoardId } from '../core/ids.ts';
 import { boardSchema } from '../core/schema.ts';
 
 /** What is wrong with a board that someone else has written or edited, or null. */
@@ -6,6 +7,7 @@ export function boardFault(data: unknown): string | null {
   if (!board) return `${error.issues[0]?.path.join('.') || 'at the top'}: ${error.issues[0]?.message}`;
   const seen = new Set<string>();
   for (const task of board.tasks) {
+    if (!isBoardId(task.id)) return `the id ${task.id} has too many digits`;
     for (const { id } of [task, ...task.subtasks, ...task.runs]) {
       if (seen.has(id)) return `the id ${id} is used twice`;
       seen.add(id);

@@ -75,9 +75,10 @@ describe('writing', () => {
   test('a board that a person has reformatted and added to still opens, and keeps their fields', async () => {
     const project = await withTasks('a');
     const board = JSON.parse(project.read('board.json'));
-    board.tasks[0].owner = 'me';
+    const own = { owner: 'me', 2027: 'a key that JavaScript puts first' };
+    Object.assign(board.tasks[0], own);
     write(project.root, { 'board.json': `\ufeff${JSON.stringify(board, null, 4).replaceAll('\n', '\r\n')}` });
-    expect(await project.ok('move', '1', 'planned')).toMatchObject({ state: 'planned', owner: 'me' });
+    expect(await project.ok('move', '1', 'planned')).toMatchObject({ state: 'planned', ...own });
   });
 
   test('the example board opens', async () => {

@@ -4,6 +4,7 @@ import { taskId } from '../../src/core/ids.ts';
 import { newTask } from '../../src/core/task.ts';
 import { STATES } from '../../src/core/vocabulary.ts';
 import { BoardLines, isSerialized, serializeBoard } from '../../src/store/lines.ts';
+import { boardFault } from '../../src/store/validate.ts';
 import { withChanges } from '../../src/trackers/plan.ts';
 
 const text = fc.oneof(
@@ -59,6 +60,12 @@ test('any other layout is told from ours', () => {
     '',
   ];
   expect(others.filter((text) => isSerialized(Buffer.from(text)))).toEqual([]);
+});
+
+test('an id too long to count on from is a fault, as two new tasks would get the same one', () => {
+  const draft = { title: 'a', description: '', priority: 'low', workflow: 'quick', criteria: [] };
+  const faultWith = (digits) => boardFault({ version: 1, tasks: [newTask(`TASK-${'9'.repeat(digits)}`, draft, '')] });
+  expect([faultWith(9), faultWith(22)]).toEqual([null, expect.stringContaining('too many digits')]);
 });
 
 test('the current tasks leave out the finished ones that nothing unfinished builds on', () => {
