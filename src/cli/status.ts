@@ -15,8 +15,8 @@ const MOST_ENTRIES = 12;
 
 export async function readStatus(place: Place): Promise<Status> {
   const board = await openBoard(place);
-  const active = board.lines.filter(({ state, stopped }) => isActive(state, stopped));
-  const dormant = board.lines.filter(({ state, stopped }) => !isActive(state, stopped));
+  const active = board.lines.filter(isActive);
+  const dormant = board.lines.filter((line) => !isActive(line));
   const whole = overview(
     place,
     active.map((line) => board.parse(line)),

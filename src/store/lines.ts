@@ -12,7 +12,7 @@ import { FORMAT_VERSION } from './format.ts';
 export interface Line {
   id: string;
   state: State;
-  stopped: boolean;
+  stop: boolean;
   start: number;
   end: number;
 }
@@ -65,6 +65,16 @@ export class BoardLines implements Board {
   /** Parses them all. */
   get tasks(): Task[] {
     this.#tasks ??= this.lines.map((line) => this.parse(line));
+    return this.#tasks;
+  }
+
+  /** As `tasks`, but one whose line stands unchanged in the earlier board is taken from that, and not parsed again. */
+  tasksSince(earlier: BoardLines): Task[] {
+    this.#tasks ??= this.lines.map((line, index) => {
+      const old = earlier.lines[index];
+      const isSame = old && this.#bytes.compare(earlier.#bytes, old.start, old.end, line.start, line.end) === 0;
+      return (isSame && earlier.tasks[index]) || this.parse(line);
+    });
     return this.#tasks;
   }
 
@@ -134,7 +144,7 @@ export class BoardLines implements Board {
     const newline = this.#bytes.indexOf(NEWLINE, start);
     const end = newline === this.#bodyEnd ? newline : newline - ','.length;
     const [, id = '', state, stop] = lineStart(this.#bytes, start) ?? [];
-    return { id, state: state as State, stopped: Boolean(stop), start, end };
+    return { id, state: state as State, stop: Boolean(stop), start, end };
   }
 }
 

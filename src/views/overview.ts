@@ -61,7 +61,7 @@ export function overview(place: Place, tasks: Task[], dormant: State[] = []): Ov
   for (const state of dormant) counts[state]++;
   for (const task of tasks) {
     counts[task.state]++;
-    if (!isActive(task.state, Boolean(task.stop))) continue;
+    if (!isActive(task)) continue;
     const request = requestOf(place, task);
     if (request) requests[request.kind].push(request);
     const activities = activitiesOf(place, task);
@@ -73,8 +73,9 @@ export function overview(place: Place, tasks: Task[], dormant: State[] = []): Ov
   return { total: tasks.length + dormant.length, counts, needsPerson, running, idle };
 }
 
-export function isActive(state: State, stopped: boolean): boolean {
-  return state === 'todo' ? stopped : state !== 'done' && state !== 'cancelled';
+/** Of a task or of its line: begun or stopped, and not finished. */
+export function isActive(task: { state: State; stop?: unknown }): boolean {
+  return task.state === 'todo' ? Boolean(task.stop) : isUnfinished(task);
 }
 
 /** What the task wants of a person, if anything. */
@@ -85,7 +86,7 @@ export function requestOf(place: Place, task: Task): Request | null {
     return { task: id, title, kind: 'stop', reason: stop.reason, command, since };
   }
   if (state !== 'human-test') {
-    const reason = isActive(state, false) && stallOf(place, id);
+    const reason = isActive(task) && stallOf(place, id);
     return reason ? { task: id, title, kind: 'stall', reason, command: driveCommand(place, id), since } : null;
   }
   return {

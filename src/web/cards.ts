@@ -4,7 +4,15 @@ import type { Criterion, Task } from '../core/schema.ts';
 import { STATES, type State } from '../core/vocabulary.ts';
 import type { Place } from '../store/locate.ts';
 import { matcher } from '../views/filter.ts';
-import { type Activity, activitiesOf, overview, proofOf, type Request, requestOf } from '../views/overview.ts';
+import {
+  type Activity,
+  activitiesOf,
+  isActive,
+  overview,
+  proofOf,
+  type Request,
+  requestOf,
+} from '../views/overview.ts';
 import { first, type Page, type Part, pageOf, served } from './serving.ts';
 
 export interface Card extends Pick<Task, 'id' | 'title' | 'state' | 'priority' | 'updatedAt'> {
@@ -36,12 +44,13 @@ const LONGEST_TEXT = 300;
 export function boardView(place: Place, tasks: Task[], search: string): Promise<BoardView> {
   const matching = tasks.filter(matcher({ search }));
   const byState = groupBy(matching, ({ state }) => [state]);
+  const active = matching.filter(isActive);
   const view: BoardView = {
     project: basename(place.root),
     total: tasks.length,
     matching: matching.length,
-    running: matching.filter((task) => activitiesOf(place, task).length > 0).length,
-    needsYou: asCards(place, first(needingPerson(place, matching), FIRST_REQUESTS)),
+    running: active.filter((task) => activitiesOf(place, task).length > 0).length,
+    needsYou: asCards(place, first(needingPerson(place, active), FIRST_REQUESTS)),
     columns: STATES.map((state) => ({ state, ...asCards(place, first(byState.get(state) ?? [], FIRST_CARDS)) })),
   };
   return served(place, view, LONGEST_TEXT);
@@ -54,7 +63,8 @@ export function groupView(
   search: string,
   page: number,
 ): Promise<Page<Card>> {
-  const members = group === 'needs-you' ? needingPerson(place, tasks) : tasks.filter(({ state }) => state === group);
+  const members =
+    group === 'needs-you' ? needingPerson(place, tasks.filter(isActive)) : tasks.filter(({ state }) => state === group);
   return served(place, asCards(place, pageOf(members.filter(matcher({ search })), PAGE_SIZE, page)), LONGEST_TEXT);
 }
 

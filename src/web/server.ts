@@ -7,7 +7,7 @@ import type { Place } from '../store/locate.ts';
 import { Blocked, errorHint, errorMessage, InputError } from '../system/errors.ts';
 import { bearerToken, guard, listen, matchesToken, newToken, tokenHash } from '../system/http-guard.ts';
 import { loadAssets } from './assets.ts';
-import { cachedBoard } from './board-cache.ts';
+import { cachedTasks } from './board-cache.ts';
 import { channelRoutes } from './channel-routes.ts';
 import { changeEvents } from './events.ts';
 import { taskRoutes } from './task-routes.ts';
@@ -34,9 +34,9 @@ const POLICY = {
 
 /** Serves the page and its API until the process ends, and returns the URL that opens it. */
 export async function serveBoard(place: Place, port: number, host: string): Promise<string> {
-  const board = cachedBoard(place);
+  const tasks = cachedTasks(place);
   // A board that is missing or corrupt refuses this command as it does the others.
-  await board();
+  await tasks();
   const token = newToken();
   const hash = tokenHash(token);
   const assets = await loadAssets();
@@ -51,7 +51,7 @@ export async function serveBoard(place: Place, port: number, host: string): Prom
     // The page's own files hold nothing of the board, and someone without the token needs them to be told so.
     .use(guard({ hosts: [host], identify: (c) => isOwnFile(c) || hasToken(c) || null, hint: USE_THE_URL }))
     .use(bodyLimit({ maxSize: LARGEST_REQUEST, onError: tooLarge }))
-    .route('/api', taskRoutes(place, board))
+    .route('/api', taskRoutes(place, tasks))
     .route('/api', channelRoutes(place))
     .get('/api/events', changeEvents(place))
     .get('/', (c) => c.html(assets.get('index.html') ?? '', hasToken(c) ? 200 : 401))

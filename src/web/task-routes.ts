@@ -11,7 +11,7 @@ import { createTask } from '../engine/creating.ts';
 import { moveTask, rejectTask, resumeTask } from '../engine/deciding.ts';
 import type { Place } from '../store/locate.ts';
 import { DOCUMENTS } from '../views/documents.ts';
-import type { BoardSource } from './board-cache.ts';
+import type { TaskSource } from './board-cache.ts';
 import { boardView, GROUPS, groupView } from './cards.ts';
 import { changes } from './changes.ts';
 import { details } from './details.ts';
@@ -31,18 +31,19 @@ const DRAFT = z.strictObject({
   criteria: z.array(someText).default([]),
 });
 
-export function taskRoutes(place: Place, board: BoardSource): Hono {
-  const taskOf = async (c: Context): Promise<Task> => findTask(await board(), parseId(c.req.param('id') ?? '').task);
+export function taskRoutes(place: Place, tasks: TaskSource): Hono {
+  const taskOf = async (c: Context): Promise<Task> =>
+    findTask({ tasks: await tasks() }, parseId(c.req.param('id') ?? '').task);
   const decision = (name: string, decide: (id: string, c: Context) => Promise<Task>) => async (c: Context) => {
     requirePerson(name);
     return c.json(outcome(await decide(wholeTaskId(c.req.param('id')), c)));
   };
   return new Hono()
-    .get('/board', async (c) => c.json(await boardView(place, (await board()).tasks, queryOf(c, QUERY).search)))
+    .get('/board', async (c) => c.json(await boardView(place, await tasks(), queryOf(c, QUERY).search)))
     .get('/board/:group', async (c) => {
       const { search, page } = queryOf(c, QUERY);
       const group = oneOf(GROUPS, 'a state', c.req.param('group'));
-      return c.json(await groupView(place, (await board()).tasks, group, search, page));
+      return c.json(await groupView(place, await tasks(), group, search, page));
     })
     .get('/tasks/:id', async (c) => c.json(await details(place, await taskOf(c))))
     .get('/tasks/:id/changes', async (c) => c.json(await changes(place, await taskOf(c), queryOf(c, QUERY).page)))

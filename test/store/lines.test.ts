@@ -36,11 +36,14 @@ test('a board read and changed line by line equals one that is parsed and writte
       expect(isSerialized(bytes)).toBe(true);
       const board = new BoardLines(bytes);
       expect(board.tasks).toEqual(before);
-      expect(board.lines).toMatchObject(before.map(({ id, state, stop }) => ({ id, state, stopped: Boolean(stop) })));
+      expect(board.lines).toMatchObject(before.map(({ id, state, stop }) => ({ id, state, stop: Boolean(stop) })));
       expect(board.lines.map((line) => board.parse(line))).toEqual(before);
       expect(before.map(({ id }) => board.find(id))).toEqual(before);
       const whole = { version: 1, revision: 8, tasks: withChanges(before, changed) };
       expect(Buffer.concat(board.revised(changed)).toString()).toBe(serializeBoard(whole).toString());
+      const since = new BoardLines(serializeBoard(whole)).tasksSince(board);
+      expect(since).toEqual(whole.tasks);
+      for (const kept of board.tasks) if (!changed.some(({ id }) => id === kept.id)) expect(since).toContain(kept);
       expect(JSON.parse(serializeBoard(whole).toString())).toEqual(whole);
     }),
     { seed: 8, numRuns: 300 },
