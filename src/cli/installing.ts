@@ -1,9 +1,9 @@
+import { oneOf } from '../core/input.ts';
 import type { Outcome } from '../install/installing.ts';
 import { LAYOUTS } from '../install/layouts.ts';
 import { TARGET_NAMES, type Target } from '../install/targets.ts';
 import { HARNESSES, type Harness } from '../messages/harness.ts';
 import { InputError } from '../system/errors.ts';
-import { oneOf } from './arguments.ts';
 import { table } from './terminal/layout.ts';
 
 // What `install` and `uninstall` share.

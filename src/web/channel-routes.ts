@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
-import { requirePerson } from '../cli/person.ts';
+import { requirePerson } from '../engine/person.ts';
 import { PERSON } from '../messages/caller.ts';
 import { connectOnDemand } from '../messages/connect.ts';
 import { PAGE } from '../messages/limits.ts';

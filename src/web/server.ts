@@ -33,7 +33,12 @@ const POLICY = {
 };
 
 /** Serves the page and its API until the process ends, and returns the URL that opens it. */
-export async function serveBoard(place: Place, port: number, host: string): Promise<string> {
+export async function serveBoard(
+  place: Place,
+  port: number,
+  host: string,
+  tell: (message: string) => void,
+): Promise<string> {
   const tasks = cachedTasks(place);
   // A board that is missing or corrupt refuses this command as it does the others.
   await tasks();
@@ -51,7 +56,7 @@ export async function serveBoard(place: Place, port: number, host: string): Prom
     // The page's own files hold nothing of the board, and someone without the token needs them to be told so.
     .use(guard({ hosts: [host], identify: (c) => isOwnFile(c) || hasToken(c) || null, hint: USE_THE_URL }))
     .use(bodyLimit({ maxSize: LARGEST_REQUEST, onError: tooLarge }))
-    .route('/api', taskRoutes(place, tasks))
+    .route('/api', taskRoutes(place, tasks, tell))
     .route('/api', channelRoutes(place))
     .get('/api/events', changeEvents(place))
     .get('/', (c) => c.html(assets.get('index.html') ?? '', hasToken(c) ? 200 : 401))

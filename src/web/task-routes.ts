@@ -1,14 +1,13 @@
 import { type Context, Hono } from 'hono';
 import * as z from 'zod';
-import { oneOf, titleText, wholeTaskId } from '../cli/arguments.ts';
-import { tell } from '../cli/output.ts';
-import { requirePerson } from '../cli/person.ts';
 import { parseId } from '../core/ids.ts';
+import { oneOf, titleText, wholeTaskId } from '../core/input.ts';
 import type { Task } from '../core/schema.ts';
 import { findTask } from '../core/task.ts';
 import { LONGEST_TEXT, PRIORITIES, WORKFLOW_NAMES } from '../core/vocabulary.ts';
 import { createTask } from '../engine/creating.ts';
 import { moveTask, rejectTask, resumeTask } from '../engine/deciding.ts';
+import { requirePerson } from '../engine/person.ts';
 import type { Place } from '../store/locate.ts';
 import { DOCUMENTS } from '../views/documents.ts';
 import type { TaskSource } from './board-cache.ts';
@@ -31,7 +30,7 @@ const DRAFT = z.strictObject({
   criteria: z.array(someText).default([]),
 });
 
-export function taskRoutes(place: Place, tasks: TaskSource): Hono {
+export function taskRoutes(place: Place, tasks: TaskSource, tell: (message: string) => void): Hono {
   const taskOf = async (c: Context): Promise<Task> =>
     findTask({ tasks: await tasks() }, parseId(c.req.param('id') ?? '').task);
   const decision = (name: string, decide: (id: string, c: Context) => Promise<Task>) => async (c: Context) => {

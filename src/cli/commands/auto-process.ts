@@ -1,7 +1,7 @@
+import { oneOf } from '../../core/input.ts';
 import { AGENTS } from '../../core/vocabulary.ts';
 import { applyReport } from '../../engine/reporting.ts';
 import { act, type ReportOptions, reportOf } from '../acting.ts';
-import { oneOf } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { resolveId } from '../naming.ts';
 

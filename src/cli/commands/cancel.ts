@@ -1,14 +1,14 @@
 import { cancelWithDependants } from '../../core/decisions.ts';
+import { wholeTaskId } from '../../core/input.ts';
 import { pendingSubtasks } from '../../core/task.ts';
 import { makeContext } from '../../engine/context.ts';
 import { windDown } from '../../engine/interrupting.ts';
+import { requirePerson } from '../../engine/person.ts';
 import { readTask } from '../../store/read.ts';
 import { updateBoard } from '../../store/write.ts';
 import { personCommand } from '../../views/commands.ts';
-import { wholeTaskId } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { tell } from '../output.ts';
-import { requirePerson } from '../person.ts';
 import { itemAnswer } from '../task-view.ts';
 
 export async function run({ place, args }: Call): Promise<Answer> {

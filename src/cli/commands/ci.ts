@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
+import { oneOf } from '../../core/input.ts';
 import type { Action } from '../../engine/action.ts';
 import { beginJob, finishJob } from '../../engine/ci/job.ts';
 import { localTask, restoreState, saveState } from '../../engine/ci/state.ts';
 import { summarizeProblem } from '../../engine/ci/summary.ts';
 import { openVault } from '../../engine/ci/vault.ts';
 import { makeContext } from '../../engine/context.ts';
+import { requirePerson } from '../../engine/person.ts';
 import type { Place } from '../../store/locate.ts';
 import { InputError, KnownError } from '../../system/errors.ts';
-import { oneOf } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { tell } from '../output.ts';
-import { requirePerson } from '../person.ts';
 import { itemAnswer } from '../task-view.ts';
 import { runUnattended } from '../unattended.ts';
 

@@ -1,10 +1,10 @@
+import { oneOf } from '../../core/input.ts';
 import { stageFor } from '../../core/workflows.ts';
 import { applyReport } from '../../engine/reporting.ts';
 import { STATED_VERDICTS } from '../../reports/read-verdict.ts';
 import { readTask } from '../../store/read.ts';
 import { InputError } from '../../system/errors.ts';
 import { act, type ReportOptions, reportOf } from '../acting.ts';
-import { oneOf } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { resolveId } from '../naming.ts';
 

@@ -1,4 +1,4 @@
-import { oneOf } from '../arguments.ts';
+import { oneOf } from '../../core/input.ts';
 import type { Answer, Call } from '../call.ts';
 import { SCRIPTS } from '../completion/scripts.ts';
 

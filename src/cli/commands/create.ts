@@ -1,3 +1,4 @@
+import { oneOf, titleText, wholeTaskId } from '../../core/input.ts';
 import type { Task } from '../../core/schema.ts';
 import { PRIORITIES, WORKFLOW_NAMES } from '../../core/vocabulary.ts';
 import { createSubtask, createTask, madeFromIssue } from '../../engine/creating.ts';
@@ -5,7 +6,7 @@ import type { Place } from '../../store/locate.ts';
 import { readBoard } from '../../store/read.ts';
 import { InputError } from '../../system/errors.ts';
 import { driveCommand } from '../../views/commands.ts';
-import { description, oneOf, titleText, wholeTaskId } from '../arguments.ts';
+import { description } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { itemAnswer } from '../task-view.ts';
 

@@ -1,14 +1,15 @@
 import { edit } from '../../core/decisions.ts';
+import { oneOf, wholeTaskId } from '../../core/input.ts';
 import { PRIORITIES } from '../../core/vocabulary.ts';
 import { makeContext } from '../../engine/context.ts';
 import { windDown } from '../../engine/interrupting.ts';
+import { requirePerson } from '../../engine/person.ts';
 import { updateTask } from '../../store/write.ts';
 import { InputError } from '../../system/errors.ts';
 import { driveCommand } from '../../views/commands.ts';
-import { description, oneOf, wholeTaskId } from '../arguments.ts';
+import { description } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { tell } from '../output.ts';
-import { requirePerson } from '../person.ts';
 import { itemAnswer } from '../task-view.ts';
 
 export async function run({

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
+import { oneOf } from '../../core/input.ts';
 import { HARNESSES, HOOK_EVENTS } from '../../messages/harness.ts';
 import { DIALECTS } from '../../messages/hooks/dialects.ts';
 import { runHook } from '../../messages/hooks/hook.ts';
 import { locate, type Place } from '../../store/locate.ts';
 import { errorMessage } from '../../system/errors.ts';
 import { decodeText } from '../../system/files.ts';
-import { oneOf } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { tell } from '../output.ts';
 import type { ServerOption } from '../talking.ts';

@@ -1,8 +1,8 @@
+import { requirePerson } from '../../engine/person.ts';
 import { PERSON } from '../../messages/caller.ts';
 import { fullTranscript } from '../../messages/transcript.ts';
 import { InputError } from '../../system/errors.ts';
 import type { Answer, Call } from '../call.ts';
-import { requirePerson } from '../person.ts';
 import { linkOf, type ServerOption } from '../talking.ts';
 
 interface Options extends ServerOption {

@@ -1,3 +1,4 @@
+import { oneOf } from '../../core/input.ts';
 import type { Task } from '../../core/schema.ts';
 import { byUrgency, isUnfinished } from '../../core/task.ts';
 import { PRIORITIES, STATES, WORKFLOW_NAMES } from '../../core/vocabulary.ts';
@@ -7,7 +8,6 @@ import type { Place } from '../../store/locate.ts';
 import { openBoard } from '../../store/read.ts';
 import { type Filter, matcher } from '../../views/filter.ts';
 import { requestOf } from '../../views/overview.ts';
-import { oneOf } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { tell } from '../output.ts';
 import { priorityMark, stateMark } from '../screens/marks.ts';

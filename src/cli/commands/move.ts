@@ -1,9 +1,9 @@
+import { oneOf, wholeTaskId } from '../../core/input.ts';
 import { STATES } from '../../core/vocabulary.ts';
 import { moveTask } from '../../engine/deciding.ts';
-import { oneOf, wholeTaskId } from '../arguments.ts';
+import { requirePerson } from '../../engine/person.ts';
 import type { Answer, Call } from '../call.ts';
 import { tell } from '../output.ts';
-import { requirePerson } from '../person.ts';
 import { itemAnswer } from '../task-view.ts';
 
 export async function run({ place, args }: Call): Promise<Answer> {

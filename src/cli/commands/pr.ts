@@ -1,9 +1,9 @@
+import { wholeTaskId } from '../../core/input.ts';
 import { makeContext } from '../../engine/context.ts';
 import { openDraft } from '../../engine/steps/publishing.ts';
 import { propose } from '../../engine/steps/submission.ts';
 import { readTask } from '../../store/read.ts';
 import { bodyFile } from '../../store/records.ts';
-import { wholeTaskId } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { tell } from '../output.ts';
 

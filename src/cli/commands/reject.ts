@@ -1,8 +1,8 @@
+import { wholeTaskId } from '../../core/input.ts';
 import { rejectTask } from '../../engine/deciding.ts';
+import { requirePerson } from '../../engine/person.ts';
 import { driveCommand } from '../../views/commands.ts';
-import { wholeTaskId } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
-import { requirePerson } from '../person.ts';
 import { itemAnswer } from '../task-view.ts';
 
 export async function run({ place, args, options }: Call<{ note: string }>): Promise<Answer> {

@@ -1,9 +1,9 @@
+import { requirePerson } from '../../engine/person.ts';
 import { PERSON } from '../../messages/caller.ts';
 import { LONGEST } from '../../messages/limits.ts';
 import type { Receipt } from '../../messages/store/posting.ts';
 import { readTextInput } from '../../system/text-input.ts';
 import type { Answer, Call } from '../call.ts';
-import { requirePerson } from '../person.ts';
 import { linkOf, type ServerOption } from '../talking.ts';
 
 interface Options extends ServerOption {

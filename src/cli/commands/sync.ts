@@ -1,7 +1,7 @@
+import { wholeTaskId } from '../../core/input.ts';
 import { makeContext } from '../../engine/context.ts';
 import { type Synced, sync } from '../../engine/sync/syncing.ts';
 import { InputError } from '../../system/errors.ts';
-import { wholeTaskId } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { tell } from '../output.ts';
 

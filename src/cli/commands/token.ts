@@ -1,13 +1,13 @@
+import { oneOf } from '../../core/input.ts';
 import { plural } from '../../core/phrases.ts';
+import { requirePerson } from '../../engine/person.ts';
 import { plainName } from '../../messages/names.ts';
 import { findHub, type Hub } from '../../messages/serve/hub.ts';
 import { type Holder, issueToken, listGrants, revokeTokens } from '../../messages/serve/tokens.ts';
 import { OWN_WORKSPACE } from '../../messages/store/workspace.ts';
 import { InputError } from '../../system/errors.ts';
-import { oneOf } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 import { tell } from '../output.ts';
-import { requirePerson } from '../person.ts';
 import { table } from '../terminal/layout.ts';
 
 interface Options {

@@ -1,5 +1,5 @@
+import { wholeTaskId } from '../../core/input.ts';
 import { work } from '../../engine/jobs/worker.ts';
-import { wholeTaskId } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
 
 /** Not for users: the board starts it, detached, for set-up and checks. */

@@ -1,6 +1,7 @@
 import { Option } from 'commander';
+import { titleText } from '../../core/input.ts';
 import { PRIORITIES, WORKFLOW_NAMES } from '../../core/vocabulary.ts';
-import { appended, positiveNumber, someText, titleText } from '../arguments.ts';
+import { appended, positiveNumber, someText } from '../arguments.ts';
 import { type Declare, withDescription } from './declare.ts';
 
 export function declareBoardCommands(command: Declare): void {

@@ -1,5 +1,6 @@
+import { titleText } from '../../core/input.ts';
 import { PRIORITIES, STATES } from '../../core/vocabulary.ts';
-import { someText, titleText } from '../arguments.ts';
+import { someText } from '../arguments.ts';
 import { type Declare, withDescription } from './declare.ts';
 
 export function declareDecisions(command: Declare): void {
