@@ -9,7 +9,7 @@ export interface Call<Options = unknown> {
   options: Options;
 }
 
-/** What a command gives back. Without `text` or `view` it is always printed as JSON, and without `data` not at all. */
+/** What a command gives back. Its `data` is printed as JSON where that is asked for, or there is no `text` or `view`. */
 export interface Answer {
   data?: unknown;
   text?: () => string;

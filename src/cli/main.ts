@@ -51,7 +51,6 @@ export async function main(argv: string[]): Promise<void> {
 
 function show({ data, text, view, exitCode }: Answer, json: boolean): void {
   process.exitCode = exitCode;
-  if (data === undefined) return;
   if (view && !json) print(view());
-  else print(text && !json ? printable(text()) : JSON.stringify(data));
+  else if (data !== undefined) print(text && !json ? printable(text()) : JSON.stringify(data));
 }

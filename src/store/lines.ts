@@ -64,8 +64,13 @@ export class BoardLines implements Board {
 
   /** Parses them all. */
   get tasks(): Task[] {
-    this.#tasks ??= this.lines.map((line) => this.parse(line));
+    this.#tasks ??= [...this.each()];
     return this.#tasks;
+  }
+
+  /** Parses one at a time, so that a task which the caller drops is freed at little cost. */
+  *each(states?: State[]): Generator<Task> {
+    for (const line of this.lines) if (!states || states.includes(line.state)) yield this.parse(line);
   }
 
   /** As `tasks`, but one whose line stands unchanged in the earlier board is taken from that, and not parsed again. */

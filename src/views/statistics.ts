@@ -35,16 +35,22 @@ export interface Rate {
   of: number;
 }
 
-export function statistics(tasks: Task[]): Statistics {
-  const runs = tasks.flatMap((task) => task.runs.map(runRow));
-  const outcomesByTask = tasks.map(firstOutcomes).filter((outcomes) => outcomes.length > 0);
-  const passed = new Map(outcomesByTask.flat().map((outcome) => [outcome.run, outcome.passed]));
+export function statistics(tasks: Iterable<Task>): Statistics {
+  const runs: RunRow[] = [];
+  const passedRuns = new Map<string, boolean>();
+  const passedTasks: boolean[] = [];
+  for (const task of tasks) {
+    for (const run of task.runs) runs.push(runRow(run));
+    const outcomes = firstOutcomes(task);
+    for (const { run, passed } of outcomes) passedRuns.set(run, passed);
+    if (outcomes.length > 0) passedTasks.push(outcomes.every(({ passed }) => passed));
+  }
   const shares = <Key extends 'agent' | 'model'>(key: Key, names: readonly RunRow[Key][]) => {
     const groups = groupBy(runs, (row) => [row[key]]);
     return names.flatMap((name) => {
       const rows = groups.get(name);
       if (!rows) return [];
-      const firstTime = rate(rows.flatMap(({ run }) => passed.get(run) ?? []));
+      const firstTime = rate(rows.flatMap(({ run }) => passedRuns.get(run) ?? []));
       return [{ ...({ [key]: name } as Pick<RunRow, Key>), ...totals(rows), firstTime }];
     });
   };
@@ -52,7 +58,7 @@ export function statistics(tasks: Task[]): Statistics {
     runs,
     totals: totals(runs),
     retried: totals(runs.filter(({ retry }) => retry > 0)),
-    firstTime: rate(outcomesByTask.map((outcomes) => outcomes.every((outcome) => outcome.passed))),
+    firstTime: rate(passedTasks),
     byAgent: shares('agent', AGENTS),
     byModel: shares('model', MODELS),
   };

@@ -3,7 +3,6 @@ import type { Task } from '../../core/schema.ts';
 import { byUrgency, isUnfinished } from '../../core/task.ts';
 import { PRIORITIES, STATES, WORKFLOW_NAMES } from '../../core/vocabulary.ts';
 import { prerequisiteIds } from '../../core/waiting.ts';
-import type { BoardLines } from '../../store/lines.ts';
 import type { Place } from '../../store/locate.ts';
 import { openBoard } from '../../store/read.ts';
 import { type Filter, matcher } from '../../views/filter.ts';
@@ -22,6 +21,7 @@ interface Options {
   search?: string;
   ready?: boolean;
   limit?: number;
+  json?: boolean;
 }
 
 export async function run({ place, options }: Call<Options>): Promise<Answer> {
@@ -34,31 +34,22 @@ export async function run({ place, options }: Call<Options>): Promise<Answer> {
   const fits = matcher(filter);
   const matches = (task: Task): boolean => fits(task) && (!options.needsYou || requestOf(place, task) !== null);
   const board = await openBoard(place);
-  const found = options.ready
-    ? (await readyTasks(place, board.current())).filter(matches).slice(0, options.limit)
-    : firstMatches(board, filter.states, matches, options.limit);
-  const nothing = (): string => (board.lines.length === 0 ? 'No tasks.' : 'No task matches.');
-  return {
-    data: found,
-    view: () => render([found.length > 0 ? { rows: found.map(row), clips: true } : line(nothing())]),
-  };
+  const tasks = options.ready ? await readyTasks(place, board.current()) : board.each(filter.states);
+  const found = firstMatches(tasks, matches, options.limit);
+  if (options.json) return { data: [...found] };
+  const rows = Array.from(found, row);
+  const nothing = line(board.lines.length === 0 ? 'No tasks.' : 'No task matches.');
+  return { view: () => render([rows.length > 0 ? { rows, clips: true } : nothing]) };
 }
 
-/** Parses no task that is in another state, or beyond the limit. */
-function firstMatches(
-  board: BoardLines,
-  states: Filter['states'],
-  matches: (task: Task) => boolean,
-  limit?: number,
-): Task[] {
-  const found: Task[] = [];
-  for (const entry of board.lines) {
-    if (found.length === limit) break;
-    if (states && !states.includes(entry.state)) continue;
-    const task = board.parse(entry);
-    if (matches(task)) found.push(task);
+function* firstMatches(tasks: Iterable<Task>, matches: (task: Task) => boolean, limit?: number): Generator<Task> {
+  let count = 0;
+  for (const task of tasks) {
+    if (count === limit) return;
+    if (!matches(task)) continue;
+    count++;
+    yield task;
   }
-  return found;
 }
 
 function row(task: Task): Cell[] {

@@ -1,5 +1,5 @@
 import { findItem } from '../../core/task.ts';
-import { readBoard, readTask } from '../../store/read.ts';
+import { openBoard, readTask } from '../../store/read.ts';
 import { history } from '../../views/history.ts';
 import { statistics, totals } from '../../views/statistics.ts';
 import type { Answer, Call } from '../call.ts';
@@ -13,7 +13,7 @@ const NO_RUNS = [line('No runs yet.')];
 
 export async function run({ place, args: [given] }: Call): Promise<Answer> {
   if (given === undefined) {
-    const data = statistics((await readBoard(place)).tasks);
+    const data = statistics((await openBoard(place)).each());
     return { data, view: () => render(data.runs.length > 0 ? statisticsScreen(data) : NO_RUNS) };
   }
   const id = await resolveId(place, given);
