@@ -1,4 +1,5 @@
 import { createLogUpdate } from 'log-update';
+import { printableJson } from '../render/escape.ts';
 import type { Place } from '../store/locate.ts';
 import { errorHint, errorMessage } from '../system/errors.ts';
 import { watchBoard } from '../views/watching.ts';
@@ -59,7 +60,7 @@ function redrawing(): Display {
 function appending(json: boolean): Display {
   let previous = '';
   return ({ status, trouble }) => {
-    const data = JSON.stringify(trouble ?? status);
+    const data = printableJson(trouble ?? status);
     if (data === previous) return true;
     previous = data;
     if (json) return print(data);

@@ -1,5 +1,5 @@
 import { type Command, CommanderError } from 'commander';
-import { printable } from '../render/escape.ts';
+import { printable, printableJson } from '../render/escape.ts';
 import { locate, type Place } from '../store/locate.ts';
 import { Blocked } from '../system/errors.ts';
 import type { Answer, Call } from './call.ts';
@@ -43,7 +43,7 @@ export async function main(argv: string[]): Promise<void> {
     const { message, hint, exitCode } = await explain(error, program, findPlace);
     const printsAction = ACTION_COMMANDS.includes(calledCommand(program) ?? '');
     const action = printsAction && error instanceof Blocked ? 'blocked' : undefined;
-    if (json || printsAction) print(JSON.stringify({ action, error: message, hint }));
+    if (json || printsAction) print(printableJson({ action, error: message, hint }));
     else tell(`${message}\n${hint}`);
     process.exitCode = exitCode;
   }
@@ -52,5 +52,5 @@ export async function main(argv: string[]): Promise<void> {
 function show({ data, text, view, exitCode }: Answer, json: boolean): void {
   process.exitCode = exitCode;
   if (view && !json) print(view());
-  else if (data !== undefined) print(text && !json ? printable(text()) : JSON.stringify(data));
+  else if (data !== undefined) print(text && !json ? printable(text()) : printableJson(data));
 }

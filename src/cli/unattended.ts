@@ -3,6 +3,7 @@ import { type Action, exitCodeOf } from '../engine/action.ts';
 import { makeContext } from '../engine/context.ts';
 import { interrupt, type Queue, runQueue } from '../engine/headless/queue.ts';
 import type { Shift } from '../engine/headless/shift.ts';
+import { printableJson } from '../render/escape.ts';
 import { chooseRunner } from '../runners/choose.ts';
 import type { Place } from '../store/locate.ts';
 import type { Answer } from './call.ts';
@@ -47,7 +48,7 @@ export async function runUnattended(place: Place, orders: Orders): Promise<Answe
   const finished = (action: Action): void => {
     codes.push(exitCodeOf(action));
     onFinished?.(action);
-    progress.beside(() => print(JSON.stringify(action)));
+    progress.beside(() => print(printableJson(action)));
   };
   try {
     await runQueue(shift, { ...queue, finished });

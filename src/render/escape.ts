@@ -11,6 +11,14 @@ export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\p{Bidi_Control}\u2028\u2029]/gu, '');
 }
 
+/** JSON that is safe in a terminal too: `JSON.stringify` leaves these controls and changes of direction as they are. */
+export function printableJson(data: unknown): string {
+  return JSON.stringify(data).replace(
+    /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
 export function oneLine(text: string): string {
   return printable(text).replace(/\s+/g, ' ').trim();
 }

@@ -75,13 +75,17 @@ test('status --watch prints each change, outlives a bad board, and ends with its
 test('on a small board: filters, suggestions and completion', async () => {
   const project = await makeProject();
   await project.ok('create', '--title', 'Discount codes', '--priority', 'high');
-  await project.ok('create', '--title', 'Wish\u001b[2J lists', '--desc', 'No discount here');
+  await project.ok('create', '--title', 'Wish\u001b[2J lists', '--desc', 'No discount \u009b2J\u202e here');
   await project.ok('create', '--title', 'Share a list', '--parent', '2');
 
   const ids = async (...flags) => (await project.ok('list', ...flags)).map(({ id }) => Number(id.slice(5)));
   expect(await ids('--search', 'DISCOUNT', '--state', 'todo,done')).toEqual([1, 2]);
   expect(await ids('--search', 'discount', '--priority', 'low', '--priority', 'medium', '--limit', '1')).toEqual([2]);
   expect(await ids('--needs-you')).toEqual([]);
+
+  const { stdout: json } = await project.run(['list', '--json']);
+  expect(json).toMatch(/^[ -~]+$/);
+  expect(JSON.parse(json)[1].description).toBe('No discount \u009b2J\u202e here');
 
   const slips = {
     stauts: 'Did you mean',
