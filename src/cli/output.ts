@@ -1,4 +1,5 @@
 import { writeSync } from 'node:fs';
+import { duration } from '../core/phrases.ts';
 import { printable } from '../render/escape.ts';
 import { errorCode } from '../system/errors.ts';
 
@@ -14,18 +15,8 @@ export function tell(message: string): void {
   writeLine(2, printable(message));
 }
 
-export function duration(seconds: number): string {
-  if (seconds < 59.5) return `${Math.max(0, Math.round(seconds))}s`;
-  if (seconds < 3570) return `${Math.round(seconds / 60)}m`;
-  return seconds < 100 * 3600 ? `${(seconds / 3600).toFixed(1)}h` : `${Math.round(seconds / 86_400)}d`;
-}
-
 export function elapsed(since: string | number): string {
   return duration((Date.now() - new Date(since).getTime()) / 1000);
-}
-
-export function dollars(amount: number): string {
-  return `$${amount.toFixed(2)}`;
 }
 
 /** Writes straight to the descriptor: setting up `process.stdout` costs a quick command a tenth of its time. */

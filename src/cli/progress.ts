@@ -1,8 +1,9 @@
 import { createLogUpdate } from 'log-update';
+import { dollars } from '../core/phrases.ts';
 import type { Dispatch } from '../engine/action.ts';
 import type { Watcher } from '../engine/headless/shift.ts';
 import { printable } from '../render/escape.ts';
-import { dollars, elapsed } from './output.ts';
+import { elapsed } from './output.ts';
 import { table } from './terminal/layout.ts';
 
 export interface Progress extends Watcher {

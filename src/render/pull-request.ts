@@ -1,6 +1,6 @@
 import { percent, uncoveredPlaces } from '../checks/coverage-figures.ts';
 import type { Evidence } from '../checks/evidence.ts';
-import { clip, plural, some } from '../core/phrases.ts';
+import { clip, dollars, plural, some } from '../core/phrases.ts';
 import type { Task } from '../core/schema.ts';
 import { spending } from '../core/task.ts';
 import { describeFinding, type Finding } from '../core/verdict.ts';
@@ -142,7 +142,7 @@ function measurements(evidence: Evidence | null, room: Room): string[] {
 function effort(task: Task): string {
   const { runs, usd } = spending(task);
   const retried = task.runs.filter(({ retry }) => retry).length;
-  return `${plural(runs, 'agent run')}, ${plural(retried, 'retry', 'retries')}${usd > 0 ? `, $${usd.toFixed(2)}` : ''}`;
+  return `${plural(runs, 'agent run')}, ${plural(retried, 'retry', 'retries')}${usd > 0 ? `, ${dollars(usd)}` : ''}`;
 }
 
 function retries({ runs }: Task, text: Escape): string[] {

@@ -1,8 +1,8 @@
 import { shortRunId } from '../../core/ids.ts';
-import { clip, plural } from '../../core/phrases.ts';
+import { clip, dollars, duration, plural, tokenCount } from '../../core/phrases.ts';
 import type { Turn } from '../../views/history.ts';
 import type { Totals } from '../../views/statistics.ts';
-import { dollars, duration, elapsed } from '../output.ts';
+import { elapsed } from '../output.ts';
 import { type Block, type Cell, type Span, toned } from '../terminal/blocks.ts';
 
 const PASSING = /^(READY|CLEAR|COMPLETE|APPROVED|PASS)\b/;
@@ -48,12 +48,6 @@ export function totalsText({ runs, retries, seconds, tokens, costUsd }: Totals):
   ]
     .filter(Boolean)
     .join(', ');
-}
-
-export function tokenCount(tokens: number): string {
-  if (tokens < 1000) return String(tokens);
-  if (tokens < 9950) return `${(tokens / 1000).toFixed(1)}k`;
-  return tokens < 999_500 ? `${Math.round(tokens / 1000)}k` : `${(tokens / 1e6).toFixed(1)}M`;
 }
 
 function verdictMark({ verdict, voided, seconds }: Turn): Span {

@@ -1,8 +1,7 @@
-import { plural } from '../../core/phrases.ts';
+import { dollars, duration, plural, tokenCount } from '../../core/phrases.ts';
 import type { Rate, Share, Statistics } from '../../views/statistics.ts';
-import { dollars, duration } from '../output.ts';
 import { type Block, type Cell, spaced, toned } from '../terminal/blocks.ts';
-import { tokenCount, totalsText } from './runs.ts';
+import { totalsText } from './runs.ts';
 
 const COLUMNS = ['Runs', 'Retries', 'First time', 'Time', 'Tokens', 'Cost'];
 const BAR_WIDTH = 10;

@@ -23,21 +23,10 @@ export const STATUS_TONES = {
   untested: 'warn',
 } as const;
 
-const UNIT_SECONDS = { day: 86_400, hour: 3600, minute: 60 };
-
 export function workerName(agent: Agent | 'board'): string {
   return agent === 'board' ? 'The board' : displayName(agent);
 }
 
 export function number(count: number): string {
   return count.toLocaleString('en');
-}
-
-export function duration(seconds: number): string {
-  const [unit, size] = Object.entries(UNIT_SECONDS).find(([, least]) => seconds >= least) ?? ['second', 1];
-  return Math.round(seconds / size).toLocaleString('en', { style: 'unit', unit, unitDisplay: 'narrow' });
-}
-
-export function dollars(amount: number): string {
-  return amount.toLocaleString('en', { style: 'currency', currency: 'USD' });
 }

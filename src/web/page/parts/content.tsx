@@ -1,8 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { duration } from '../../../core/phrases.ts';
 import type { State } from '../../../core/vocabulary.ts';
 import type { Prose } from '../../serving.ts';
-import { duration, STATE_LOOKS } from '../words.ts';
+import { STATE_LOOKS } from '../words.ts';
 import { Icon } from './icons.tsx';
 
 const COPIED_MS = 1500;
@@ -73,7 +74,7 @@ export function Since({ time }: { time: string }): JSX.Element {
   }, []);
   return (
     <time dateTime={time} title={new Date(time).toLocaleString()}>
-      {duration(Math.max(0, now - Date.parse(time)) / 1000)}
+      {duration((now - Date.parse(time)) / 1000)}
     </time>
   );
 }

@@ -1,15 +1,14 @@
 import type { JSX } from 'preact';
 import { shortRunId } from '../../../core/ids.ts';
-import { plural } from '../../../core/phrases.ts';
+import { dollars, duration, plural, tokenCount } from '../../../core/phrases.ts';
 import { displayName } from '../../../core/vocabulary.ts';
 import type { Details, TurnRow } from '../../details.ts';
 import { Panel, Since } from '../parts/content.tsx';
 import { Snippets } from '../parts/feedback.tsx';
 import { href } from '../route.ts';
-import { dollars, duration, type Tone } from '../words.ts';
+import type { Tone } from '../words.ts';
 
 const GOOD_VERDICT = /^(READY|CLEAR|COMPLETE|APPROVED|PASS)/;
-const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
 
 export function Timeline({ task: { card, turns, totals }, current }: { task: Details; current?: string }): JSX.Element {
   if (turns.total === 0) {
@@ -66,7 +65,7 @@ function Turn({
   const usage = [
     isOfSubtask && turn.task,
     model,
-    tokens !== null && `${COMPACT.format(tokens)} tokens`,
+    tokens !== null && `${tokenCount(tokens)} tokens`,
     costUsd !== null && dollars(costUsd),
   ];
   return (
