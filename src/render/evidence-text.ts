@@ -1,11 +1,12 @@
 import { percent, uncoveredPlaces } from '../checks/coverage-figures.ts';
 import type { Evidence } from '../checks/evidence.ts';
 import { plural, some } from '../core/phrases.ts';
+import { cautions, type Gathered } from './cautions.ts';
 
 const MOST_NAMES = 60;
 
 /** The board's measurement in plain text, for a prompt or a terminal. The fault, if any, is not part of it. */
-export function evidenceText(evidence: Evidence): string {
+export function evidenceText(evidence: Evidence, gathered: Gathered = evidence): string {
   const { commit, base, size, waived, totals, coverage } = evidence;
   const lines = [
     `Commit ${commit.slice(0, 12)} against the base ${base.slice(0, 12)}: ${plural(size.files, 'file')}, +${size.added} -${size.removed}.`,
@@ -21,8 +22,6 @@ export function evidenceText(evidence: Evidence): string {
       ),
     ),
     listed('New tests, as the board names them', evidence.newTests),
-    listed('Failing on the base too', evidence.failingOnBase),
-    listed('Flaky', evidence.flaky),
     listed(
       'Existing tests declared as changed',
       evidence.changedTests.map(
@@ -30,8 +29,7 @@ export function evidenceText(evidence: Evidence): string {
           `${name}: ${reason}${excused.length > 0 ? ` (excuses ${some(excused, 10, '; ')})` : ''}`,
       ),
     ),
-    listed('Test configuration that was edited', evidence.testConfiguration),
-    ...evidence.remarks,
+    listed('Worth a look', cautions(gathered, evidence)),
   ];
   return lines.filter(Boolean).join('\n');
 }

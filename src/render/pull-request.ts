@@ -3,8 +3,9 @@ import type { Evidence } from '../checks/evidence.ts';
 import { clip, dollars, plural, some } from '../core/phrases.ts';
 import type { Task } from '../core/schema.ts';
 import { spending } from '../core/task.ts';
-import { describeFinding, type Finding } from '../core/verdict.ts';
+import type { Finding } from '../core/verdict.ts';
 import { displayName } from '../core/vocabulary.ts';
+import { cautions, changedTests, type Markup } from './cautions.ts';
 import { criteriaTable, type Room } from './criteria-table.ts';
 import { codeSpan, markdownCode, markdownText } from './escape.ts';
 
@@ -40,7 +41,11 @@ export function renderBody(submission: Submission): string {
 }
 
 /** Why the pull request is a draft, or null. */
-export function draftReason({ task, evidence, finished }: Submission): string | null {
+export function draftReason({
+  task,
+  evidence,
+  finished,
+}: Pick<Submission, 'task' | 'evidence' | 'finished'>): string | null {
   if (!finished)
     return `the task is unfinished, in ${task.state}.${task.stop ? ` It stopped: ${task.stop.reason}` : ''}`;
   if (evidence?.waived) return `the checks were waived, so no test was run: ${evidence.waived}`;
@@ -77,17 +82,8 @@ function compose(submission: Submission, room: Room): string {
       byHand.map(({ id, text: words, why }) => `[ ] **${text(id)}** ${text(words)}${why ? ` (${text(why)})` : ''}`),
       byHand.length,
     ),
-    list('Existing tests that were changed', changedTests(task, evidence, text, code)),
-    list('Worth a look', [
-      ...(evidence?.testConfiguration ?? []).map((file) => `Test configuration was edited: ${code(file)}`),
-      ...(evidence?.remarks ?? []).map(text),
-      ...(task.acceptedSecrets?.length
-        ? [`A person accepted ${plural(task.acceptedSecrets.length, 'finding')} of the secret scan.`]
-        : []),
-      ...(task.flaky ?? []).map((test) => `Flaky, as it failed and then passed unchanged: ${code(test)}`),
-      ...warnings.map((finding) => `Reviewer's warning: ${text(describeFinding(finding))}`),
-      ...(evidence?.failingOnBase ?? []).map((test) => `Fails on the base too: ${code(test)}`),
-    ]),
+    list('Existing tests that were changed', changedTests(task, evidence, { text, code })),
+    list('Worth a look', cautions(task, evidence, { text, code }, warnings)),
     list('Measured by the board', measurements(evidence, room), Number.POSITIVE_INFINITY),
     list(effort(task), retries(task, text)) || `<sub>${effort(task)}</sub>`,
   ]
@@ -108,15 +104,6 @@ function headline({ id, criteria }: Task, evidence: Evidence | null): string {
     id,
   ];
   return facts.filter(Boolean).join(' · ');
-}
-
-type Escape = (words: string) => string;
-
-function changedTests(task: Task, evidence: Evidence | null, text: Escape, code: Escape): string[] {
-  return (task.changedTests ?? []).map(({ name, reason }) => {
-    const excused = evidence?.changedTests.find((test) => test.name === name)?.excused ?? [];
-    return `${code(name)}: ${text(reason)}${excused.length > 1 ? ` (covers ${some(excused.map(code))})` : ''}`;
-  });
 }
 
 function measurements(evidence: Evidence | null, room: Room): string[] {
@@ -145,7 +132,7 @@ function effort(task: Task): string {
   return `${plural(runs, 'agent run')}, ${plural(retried, 'retry', 'retries')}${usd > 0 ? `, ${dollars(usd)}` : ''}`;
 }
 
-function retries({ runs }: Task, text: Escape): string[] {
+function retries({ runs }: Task, text: Markup['text']): string[] {
   return runs.flatMap(({ agent, retry }) =>
     retry ? `${displayName(agent)}, retry ${retry.cycle}: ${text(clip(retry.reason, 200))}` : [],
   );

@@ -1,11 +1,12 @@
 import { percent, uncoveredPlaces } from '../checks/coverage-figures.ts';
 import type { Evidence } from '../checks/evidence.ts';
-import { plural, some } from '../core/phrases.ts';
+import { some } from '../core/phrases.ts';
 import type { Criterion, Subtask, Task } from '../core/schema.ts';
 import { isDelivered } from '../core/task.ts';
 import type { Finding } from '../core/verdict.ts';
 import type { State } from '../core/vocabulary.ts';
 import { statesOf } from '../core/workflows.ts';
+import { cautions, changedTests } from '../render/cautions.ts';
 import { draftReason } from '../render/pull-request.ts';
 import type { Place } from '../store/locate.ts';
 import { readEvidence } from '../store/records.ts';
@@ -76,7 +77,7 @@ export async function details(place: Place, task: Task): Promise<Details> {
     findings: first(findings, MOST_ROWS),
     totals: totals(turns),
     measured: evidence && measured(task, evidence),
-    cautions: first(cautions(task, evidence), MOST_ROWS),
+    cautions: first(worthALook(task, evidence), MOST_ROWS),
   };
   return {
     ...(await served(place, facts)),
@@ -90,22 +91,16 @@ function measured(task: Task, { commit, size, command, totals: tests, coverage }
   return { commit, size, command, totals: tests, coveragePercent, isStale: commit !== task.head };
 }
 
-/** What should temper a reader's trust in the figures. */
-function cautions(task: Task, evidence: Evidence | null): string[] {
-  const draft =
-    task.pr?.draft && draftReason({ task, evidence, finished: isDelivered(task), summaries: [], warnings: [] });
+/** The pull request's list, with what that says under other headings. */
+function worthALook(task: Task, evidence: Evidence | null): string[] {
+  const draft = task.pr?.draft && draftReason({ task, evidence, finished: isDelivered(task) });
   const uncovered = evidence?.coverage ? uncoveredPlaces(evidence.coverage) : [];
   const lines = [
     evidence?.fault && `The checks failed: ${evidence.fault.reason}`,
     draft && `The pull request is a draft: ${draft}`,
-    task.acceptedSecrets?.length &&
-      `A person accepted ${plural(task.acceptedSecrets.length, 'finding')} of the secret scan.`,
-    ...(task.changedTests ?? []).map(({ name, reason }) => `The existing test \`${name}\` was changed: ${reason}`),
-    ...(evidence?.testConfiguration ?? []).map((file) => `Test configuration was edited: \`${file}\``),
+    ...changedTests(task, evidence).map((change) => `An existing test was changed, ${change}`),
     uncovered.length > 0 && `No test runs these changed lines: ${some(uncovered, MOST_NAMES)}`,
-    ...(evidence?.remarks ?? []),
-    ...(task.flaky ?? []).map((test) => `Flaky: \`${test}\``),
-    ...(evidence?.failingOnBase ?? []).map((test) => `Fails on the base too: \`${test}\``),
+    ...cautions(task, evidence),
     ...(evidence?.also ?? []).map(({ command, result }) => result !== 'passed' && `\`${command}\` ${result}.`),
   ];
   return lines.filter((line) => typeof line === 'string');

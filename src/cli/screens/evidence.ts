@@ -23,7 +23,7 @@ export function checksSection(place: Place, task: Task, item: Item): Block[] {
     'Checks',
     [
       ...(fault ? [line(toned('bad', fault.reason), 2)] : []),
-      paragraph(evidenceText({ ...evidence, criteria: [], newTests: [] }), 2),
+      paragraph(evidenceText({ ...evidence, criteria: [], newTests: [] }, task), 2),
     ],
     commit === item.head ? 'run by the board' : toned('attention', 'not of the newest commit'),
   );
