@@ -1,4 +1,4 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode } from '../system/errors.ts';
 import { readIfPresent } from '../system/files.ts';
@@ -7,12 +7,22 @@ import type { Place } from './locate.ts';
 // A call that is blocked, or a runner that is killed, leaves the board as it was, so its task would look busy for ever.
 // These notes are only shown; no step depends on them.
 
-export const STALL_PREFIX = 'stall.';
+const PREFIX = 'stall.';
 
 /** Why nobody is at work on the task, whatever runs the board has open. */
 export function stallOf(place: Place, task: string): string | undefined {
   const blocked = readNote(place, task, 'blocked');
   return blocked || (hasLostRunner(place, task) ? 'Its runner was interrupted.' : undefined);
+}
+
+/** Each stalled task, with the reason. */
+export function allStalls(place: Place): string[] {
+  const notes = existsSync(place.stateDir) ? readdirSync(place.stateDir).filter((name) => name.startsWith(PREFIX)) : [];
+  return notes.flatMap((name) => {
+    const [, task = ''] = name.split('.');
+    const reason = stallOf(place, task);
+    return reason ? `${task}: ${reason}` : [];
+  });
 }
 
 export function noteBlocked(place: Place, task: string, reason: string): void {
@@ -52,5 +62,5 @@ function readNote(place: Place, task: string, kind: 'blocked' | 'runner'): strin
 }
 
 function noteFile(place: Place, task: string, kind: 'blocked' | 'runner'): string {
-  return join(place.stateDir, `${STALL_PREFIX}${task}.${kind}`);
+  return join(place.stateDir, `${PREFIX}${task}.${kind}`);
 }

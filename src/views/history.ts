@@ -3,6 +3,7 @@ import type { Finding } from '../core/verdict.ts';
 import { MODELS, type Model } from '../core/vocabulary.ts';
 import type { Place } from '../store/locate.ts';
 import { readStoredVerdict } from '../store/records.ts';
+import { stallOf } from '../store/stalls.ts';
 import { type RunRow, runRow, runsOf, workOf } from './runs.ts';
 
 export interface Turn extends RunRow {
@@ -10,12 +11,16 @@ export interface Turn extends RunRow {
   reason: string | null;
   /** The weaker model of this agent's run before. */
   escalatedFrom: Model | null;
-  /** A person closed it, so its verdict had no effect. */
-  voided: boolean;
+  standing: Standing;
   findings: Finding[];
   /** No later run of this agent on this item has reported, so its findings are the current ones. */
   latest: boolean;
 }
+
+/** `closed`: it ended without a usable report. `voided`: a person closed it, so its verdict had no effect. */
+export type Standing = 'running' | 'stalled' | 'closed' | 'voided' | 'passed' | 'failed';
+
+const PASSING_VERDICT = /^(READY|CLEAR|COMPLETE|APPROVED|PASS)\b/;
 
 /** The item's runs, oldest first. */
 export function history(place: Place, task: Task, item: Item = task): Turn[] {
@@ -29,11 +34,17 @@ export function history(place: Place, task: Task, item: Item = task): Turn[] {
       ...runRow(run),
       reason: run.retry?.reason ?? null,
       escalatedFrom: MODELS.indexOf(before) < MODELS.indexOf(run.model) ? before : null,
-      voided: Boolean(run.voided),
+      standing: standingOf(place, task, run),
       findings: findingsOf(place, task, run),
       latest: lastReported.get(workOf(run)) === run,
     };
   });
+}
+
+function standingOf(place: Place, task: Task, { verdict, voided, endedAt }: Run): Standing {
+  if (verdict) return voided ? 'voided' : PASSING_VERDICT.test(verdict) ? 'passed' : 'failed';
+  if (endedAt) return 'closed';
+  return stallOf(place, task.id) ? 'stalled' : 'running';
 }
 
 function findingsOf(place: Place, task: Task, run: Run): Finding[] {

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -51,7 +52,7 @@ test("show tells a task's story, and its runs' texts outlast its worktrees", asy
   expect(await text('stats')).toMatch(/0 of 1 task passed[\s\S]*rigel +3 +2 +0 of 1/);
 });
 
-test('status --watch prints each change, outlives a bad board, and ends with its reader', async () => {
+test('status --watch prints each change, outlives a bad board, sees a runner die, and ends with its reader', async () => {
   const project = await makeProject();
   const watcher = project.start(['status', '--watch', '--json'], { buffer: false });
   onTestFinished(() => watcher.kill());
@@ -67,6 +68,13 @@ test('status --watch prints each change, outlives a bad board, and ends with its
   await until(({ error, hint }) => /corrupt/.test(error) && /--restore/.test(hint));
   write(project.root, { 'board.json': good });
   await until(({ total }) => total === 1);
+  const runner = spawn(process.execPath, ['-e', 'process.stdin.resume()']);
+  write(project.root, { '.git/constellation/stall.TASK-001.runner': String(runner.pid) });
+  await project.ok('move', '1', 'planned');
+  await until(({ idle }) => idle.length === 1);
+  runner.kill('SIGKILL');
+  await until(({ needsPerson }) => needsPerson[0]?.kind === 'stall');
+  expect((await project.run(['list'])).stdout).toContain('(stalled) a');
   watcher.stdout.destroy();
   await project.ok('create', '--title', 'b');
   expect((await watcher).exitCode).toBe(0);

@@ -1,6 +1,6 @@
 import { oneOf } from '../../core/input.ts';
 import type { Task } from '../../core/schema.ts';
-import { byUrgency, isUnfinished } from '../../core/task.ts';
+import { byUrgency } from '../../core/task.ts';
 import { PRIORITIES, STATES, WORKFLOW_NAMES } from '../../core/vocabulary.ts';
 import { prerequisiteIds } from '../../core/waiting.ts';
 import type { Place } from '../../store/locate.ts';
@@ -24,6 +24,8 @@ interface Options {
   json?: boolean;
 }
 
+const LABELS = { stop: '(stopped) ', stall: '(stalled) ', acceptance: '' };
+
 export async function run({ place, options }: Call<Options>): Promise<Answer> {
   const filter: Filter = {
     states: options.state?.map((state) => oneOf(STATES, 'a state', state)),
@@ -37,7 +39,7 @@ export async function run({ place, options }: Call<Options>): Promise<Answer> {
   const tasks = options.ready ? await readyTasks(place, board.current()) : board.each(filter.states);
   const found = firstMatches(tasks, matches, options.limit);
   if (options.json) return { data: [...found] };
-  const rows = Array.from(found, row);
+  const rows = Array.from(found, (task) => row(place, task));
   const nothing = line(board.lines.length === 0 ? 'No tasks.' : 'No task matches.');
   return { view: () => render([rows.length > 0 ? { rows, clips: true } : nothing]) };
 }
@@ -52,14 +54,11 @@ function* firstMatches(tasks: Iterable<Task>, matches: (task: Task) => boolean, 
   }
 }
 
-function row(task: Task): Cell[] {
-  const { id, state, priority, title, stop } = task;
-  return [
-    id,
-    stateMark(state),
-    priorityMark(priority),
-    stop && isUnfinished(task) ? [toned('bad', '(stopped) '), title] : title,
-  ];
+function row(place: Place, task: Task): Cell[] {
+  const { id, state, priority, title } = task;
+  const request = requestOf(place, task);
+  const label = request && LABELS[request.kind];
+  return [id, stateMark(state), priorityMark(priority), label ? [toned('bad', label), title] : title];
 }
 
 async function readyTasks(place: Place, tasks: Task[]): Promise<Task[]> {

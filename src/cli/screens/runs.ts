@@ -1,11 +1,18 @@
 import { shortRunId } from '../../core/ids.ts';
 import { clip, dollars, duration, plural, tokenCount } from '../../core/phrases.ts';
-import type { Turn } from '../../views/history.ts';
+import type { Standing, Turn } from '../../views/history.ts';
 import type { Totals } from '../../views/statistics.ts';
 import { elapsed } from '../output.ts';
-import { type Block, type Cell, type Span, toned } from '../terminal/blocks.ts';
+import { type Block, type Cell, type Span, type Tone, toned } from '../terminal/blocks.ts';
 
-const PASSING = /^(READY|CLEAR|COMPLETE|APPROVED|PASS)\b/;
+const TONES: Record<Standing, Tone> = {
+  running: 'active',
+  stalled: 'bad',
+  closed: 'quiet',
+  voided: 'quiet',
+  passed: 'good',
+  failed: 'bad',
+};
 
 /** A line for each run and, above a retry, why the work came back. `owner` is the item that they are listed for. */
 export function runsBlock(turns: Turn[], owner: string): Block {
@@ -50,7 +57,6 @@ export function totalsText({ runs, retries, seconds, tokens, costUsd }: Totals):
     .join(', ');
 }
 
-function verdictMark({ verdict, voided, seconds }: Turn): Span {
-  if (verdict === null) return seconds === null ? toned('active', 'running') : toned('quiet', 'closed');
-  return voided ? toned('quiet', 'voided') : toned(PASSING.test(verdict) ? 'good' : 'bad', verdict);
+function verdictMark({ verdict, standing }: Turn): Span {
+  return toned(TONES[standing], (standing !== 'voided' && verdict) || standing);
 }

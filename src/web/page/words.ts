@@ -1,4 +1,5 @@
 import { type Agent, displayName, type State } from '../../core/vocabulary.ts';
+import type { Card } from '../cards.ts';
 
 /** The class that gives an element its colour. */
 export type Tone = 'neutral' | 'accent' | 'good' | 'warn' | 'bad' | 'info';
@@ -22,6 +23,11 @@ export const STATUS_TONES = {
   failed: 'bad',
   untested: 'warn',
 } as const;
+
+/** It is stopped or stalled. */
+export function standsStill({ request }: Card): boolean {
+  return request !== null && request.kind !== 'acceptance';
+}
 
 export function workerName(agent: Agent | 'board'): string {
   return agent === 'board' ? 'The board' : displayName(agent);

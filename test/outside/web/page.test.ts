@@ -105,7 +105,7 @@ test('the keyboard alone searches, answers a stop, rejects and creates, while th
   await keyboard.press('Enter');
   await shows(page.getByRole('alert'), 'A title needs');
   await keyboard.type('Gift cards');
-  await keyboard.press('Enter');
+  await keyboard.press('Control+Enter');
   await shows(page.locator('h1'), 'Gift cards');
   expect(await project.ok('show', '64')).toMatchObject({ title: 'Gift cards', priority: 'medium' });
 

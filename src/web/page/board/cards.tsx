@@ -5,7 +5,7 @@ import { Since } from '../parts/content.tsx';
 import { Snippets } from '../parts/feedback.tsx';
 import { Icon } from '../parts/icons.tsx';
 import { href } from '../route.ts';
-import { STATUS_TONES, workerName } from '../words.ts';
+import { STATUS_TONES, standsStill, workerName } from '../words.ts';
 
 const PRIORITY_TONES = { critical: 'bad', high: 'warn', low: 'neutral' };
 
@@ -28,17 +28,17 @@ const VERBS = { stop: 'Answer', stall: 'Look', acceptance: 'Review' };
 
 export function RequestCard({ card }: { card: Card }): JSX.Element {
   const { kind = 'acceptance', reason = '' } = card.request ?? {};
-  const standsStill = kind !== 'acceptance';
+  const isStill = standsStill(card);
   return (
     <li>
-      <a class={`need panel ${standsStill ? 'bad' : 'warn'}`} href={href(['task', card.id])} data-stop>
+      <a class={`need panel ${isStill ? 'bad' : 'warn'}`} href={href(['task', card.id])} data-stop>
         <span class="badge">
-          <Icon name={standsStill ? 'pause' : 'eye'} />
+          <Icon name={isStill ? 'pause' : 'eye'} />
         </span>
         <div>
           <strong class="clamped">{card.title}</strong>
           <p class="soft clamped">
-            {standsStill ? <Snippets text={reason} /> : `Ready for you to try, with ${proof(card)}.`}
+            {isStill ? <Snippets text={reason} /> : `Ready for you to try, with ${proof(card)}.`}
           </p>
           <span class="id">
             {card.id} · waiting <Since time={card.updatedAt} />
@@ -54,13 +54,13 @@ export function Priority({ card: { priority } }: { card: Card }): JSX.Element | 
   return priority === 'medium' ? null : <span class={`priority end ${PRIORITY_TONES[priority]}`}>{priority}</span>;
 }
 
-/** The one thing to know of a task: that it has stopped, who is at work on it, or how much is proved. */
+/** The one thing to know of a task: that it stands still, who is at work on it, or how much is proved. */
 export function Progress({ card }: { card: Card }): JSX.Element | null {
   const [running] = card.running.entries;
-  if (card.request && card.request.kind !== 'acceptance') {
+  if (standsStill(card)) {
     return (
       <span class="row small toned bad">
-        <span class="dot" /> {card.request.kind === 'stop' ? 'Stopped' : 'Stalled'}
+        <span class="dot" /> {card.request?.kind === 'stop' ? 'Stopped' : 'Stalled'}
       </span>
     );
   }

@@ -14,7 +14,7 @@ interface FormProps<Result> {
   children: ComponentChildren;
 }
 
-/** Posts its fields, once at a time. A refusal is shown, and what was typed stays. Ctrl+Enter in a text sends. */
+/** Posts its fields, once at a time. A refusal is shown, and what was typed stays. Ctrl+Enter in a field sends. */
 export function Form<Result>({ path, body = (fields) => fields, onDone, children }: FormProps<Result>): JSX.Element {
   const [isBusy, setBusy] = useState(false);
   const [refusal, setRefusal] = useState<Refusal>();
@@ -35,9 +35,11 @@ export function Form<Result>({ path, body = (fields) => fields, onDone, children
         event.preventDefault();
         if (!isBusy) void send(event.currentTarget);
       }}
-      onKeyDown={({ key, ctrlKey, metaKey, target, currentTarget }) => {
-        if (key === 'Enter' && (ctrlKey || metaKey) && target instanceof HTMLTextAreaElement)
-          currentTarget.requestSubmit();
+      onKeyDown={(event) => {
+        const isTyping = (event.target as Element).matches('input, textarea');
+        if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || !isTyping) return;
+        event.preventDefault();
+        event.currentTarget.requestSubmit();
       }}
     >
       {children}

@@ -6,7 +6,7 @@ import { Rest, Unavailable } from '../parts/feedback.tsx';
 import { Icon } from '../parts/icons.tsx';
 import { Tabs } from '../parts/navigation.tsx';
 import { href, type Route, useTitle } from '../route.ts';
-import { STATE_LOOKS } from '../words.ts';
+import { STATE_LOOKS, standsStill } from '../words.ts';
 import { Diff } from './diff.tsx';
 import { NextStep } from './next-step.tsx';
 import { Overview } from './overview.tsx';
@@ -75,7 +75,7 @@ function Heading({ task: { card, workflow, branch, links, after } }: { task: Det
 
 function Track({ task: { card, states, cancelledIn } }: { task: Details }): JSX.Element {
   const reached = states.indexOf(cancelledIn ?? card.state);
-  const tone = card.request?.kind === 'stop' ? 'bad' : STATE_LOOKS[card.state].tone;
+  const tone = standsStill(card) ? 'bad' : STATE_LOOKS[card.state].tone;
   const look = (index: number): string => (index < reached ? 'passed accent' : index > reached ? 'ahead' : tone);
   return (
     <ol class="track plain" aria-label="Stages">

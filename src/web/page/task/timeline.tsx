@@ -8,7 +8,14 @@ import { Snippets } from '../parts/feedback.tsx';
 import { href } from '../route.ts';
 import type { Tone } from '../words.ts';
 
-const GOOD_VERDICT = /^(READY|CLEAR|COMPLETE|APPROVED|PASS)/;
+const TONES: Record<TurnRow['standing'], Tone> = {
+  running: 'accent',
+  stalled: 'bad',
+  closed: 'neutral',
+  voided: 'neutral',
+  passed: 'good',
+  failed: 'bad',
+};
 
 export function Timeline({ task: { card, turns, totals }, current }: { task: Details; current?: string }): JSX.Element {
   if (turns.total === 0) {
@@ -70,7 +77,7 @@ function Turn({
   ];
   return (
     <>
-      <span class={`dot ${tone} ${seconds === null ? 'pulsing' : ''}`} />
+      <span class={`dot ${tone} ${turn.standing === 'running' ? 'pulsing' : ''}`} />
       <span class="row">
         <strong>{displayName(agent)}</strong>
         <span class={`chip ${tone}`}>{word}</span>
@@ -94,11 +101,9 @@ function Turn({
 }
 
 /** A verdict is only the agent's claim, so one that had to be redone is not shown as a success. */
-function ending({ verdict, seconds, voided }: TurnRow, isRedone: boolean): { word: string; tone: Tone } {
-  if (seconds === null) return { word: 'running', tone: 'accent' };
-  if (!verdict || voided) return { word: 'closed', tone: 'neutral' };
-  if (!GOOD_VERDICT.test(verdict)) return { word: verdict.toLowerCase(), tone: 'bad' };
-  return isRedone ? { word: 'sent back', tone: 'bad' } : { word: verdict.toLowerCase(), tone: 'good' };
+function ending({ verdict, standing }: TurnRow, isRedone: boolean): { word: string; tone: Tone } {
+  if (standing === 'passed' && isRedone) return { word: 'sent back', tone: 'bad' };
+  return { word: (standing !== 'voided' && verdict?.toLowerCase()) || standing, tone: TONES[standing] };
 }
 
 function joined(facts: (string | false)[]): string {
