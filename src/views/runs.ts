@@ -27,7 +27,7 @@ export function runRow(run: Run): RunRow {
     verdict: run.verdict ?? null,
     retry: run.retry?.cycle ?? 0,
     startedAt,
-    seconds: endedAt ? (Date.parse(endedAt) - Date.parse(startedAt)) / 1000 : null,
+    seconds: endedAt ? secondsBetween(startedAt, endedAt) : null,
     tokens: run.tokens ?? null,
     costUsd: run.costUsd ?? null,
   };
@@ -41,4 +41,9 @@ export function runsOf(task: Task, item: Item = task): Run[] {
 /** Equal for the runs of one agent on one item. */
 export function workOf({ item, agent }: Run): string {
   return `${item} ${agent}`;
+}
+
+/** Zero where a clock was set back or a time is unreadable, which would otherwise spoil every sum. */
+function secondsBetween(start: string, end: string): number {
+  return Math.max(0, Date.parse(end) - Date.parse(start)) / 1000 || 0;
 }

@@ -81,3 +81,11 @@ test('statistics add up by agent and model, and count a first attempt only once 
     { model: 'deep', runs: 1, retries: 1 },
   ]);
 });
+
+test('a run that ends before it began, or at no readable time, adds nothing to the time', () => {
+  const runs = [{}, { endedAt: '2000-01-01T00:00:00Z' }, { endedAt: 'noon' }].map((run) => ({
+    agent: 'rigel',
+    ...run,
+  }));
+  expect(statistics([task(1, {}, runs)]).totals.seconds).toBe(60);
+});

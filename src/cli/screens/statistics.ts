@@ -43,10 +43,7 @@ function firstTimeText({ passed, of }: Rate): string {
 }
 
 function bar(fraction: number): Cell {
-  return [
-    `${percent(fraction).padStart(4)} `,
-    toned('active', '■'.repeat(Math.max(0, Math.round(fraction * BAR_WIDTH)))),
-  ];
+  return [`${percent(fraction).padStart(4)} `, toned('active', '■'.repeat(Math.round(fraction * BAR_WIDTH)))];
 }
 
 function percent(fraction: number): string {
