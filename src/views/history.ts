@@ -6,7 +6,7 @@ import { readStoredVerdict } from '../store/records.ts';
 import { stallOf } from '../store/stalls.ts';
 import { type RunRow, runRow, runsOf, workOf } from './runs.ts';
 
-export interface Turn extends RunRow {
+export interface HistoryEntry extends RunRow {
   /** Why the work came back, on a retry. */
   reason: string | null;
   /** The weaker model of this agent's run before. */
@@ -23,7 +23,7 @@ export type Standing = 'running' | 'stalled' | 'closed' | 'voided' | 'passed' | 
 const PASSING_VERDICT = /^(READY|CLEAR|COMPLETE|APPROVED|PASS)\b/;
 
 /** The item's runs, oldest first. */
-export function history(place: Place, task: Task, item: Item = task): Turn[] {
+export function history(place: Place, task: Task, item: Item = task): HistoryEntry[] {
   const runs = runsOf(task, item);
   const lastReported = new Map(runs.filter((run) => run.verdict && !run.voided).map((run) => [workOf(run), run]));
   const models = new Map<string, Model>();

@@ -39,7 +39,7 @@ const FIRST_REQUESTS = 6;
 const FIRST_CARDS = 8;
 const PAGE_SIZE = 50;
 const MOST_STATUSES = 8;
-const LONGEST_TEXT = 300;
+const LONGEST_ON_CARD = 300;
 
 export function boardView(place: Place, tasks: Task[], search: string): Promise<BoardView> {
   const matching = tasks.filter(matcher({ search }));
@@ -53,7 +53,7 @@ export function boardView(place: Place, tasks: Task[], search: string): Promise<
     needsYou: asCards(place, first(needingPerson(place, active), FIRST_REQUESTS)),
     columns: STATES.map((state) => ({ state, ...asCards(place, first(byState.get(state) ?? [], FIRST_CARDS)) })),
   };
-  return served(place, view, LONGEST_TEXT);
+  return served(place, view, LONGEST_ON_CARD);
 }
 
 export function groupView(
@@ -65,7 +65,7 @@ export function groupView(
 ): Promise<Page<Card>> {
   const members =
     group === 'needs-you' ? needingPerson(place, tasks.filter(isActive)) : tasks.filter(({ state }) => state === group);
-  return served(place, asCards(place, pageOf(members.filter(matcher({ search })), PAGE_SIZE, page)), LONGEST_TEXT);
+  return served(place, asCards(place, pageOf(members.filter(matcher({ search })), PAGE_SIZE, page)), LONGEST_ON_CARD);
 }
 
 export function cardOf(place: Place, task: Task): Card {

@@ -11,7 +11,7 @@ import { draftReason } from '../render/pull-request.ts';
 import type { Place } from '../store/locate.ts';
 import { readEvidence } from '../store/records.ts';
 import { driveCommand } from '../views/commands.ts';
-import { history, type Turn } from '../views/history.ts';
+import { type HistoryEntry, history } from '../views/history.ts';
 import { type Totals, totals } from '../views/statistics.ts';
 import { type Card, cardOf } from './cards.ts';
 import { isWebLink } from './markdown.ts';
@@ -30,7 +30,7 @@ export interface Details extends Pick<Task, 'workflow' | 'branch' | 'cancelledIn
   criteria: Part<CriterionRow>;
   subtasks: Part<Pick<Subtask, 'id' | 'title' | 'state'>>;
   /** The latest, oldest first. */
-  turns: Part<TurnRow>;
+  runs: Part<TimelineEntry>;
   findings: Part<Finding>;
   totals: Totals;
   measured: Measured | null;
@@ -38,7 +38,7 @@ export interface Details extends Pick<Task, 'workflow' | 'branch' | 'cancelledIn
 }
 
 export type CriterionRow = Omit<Criterion, 'tests'> & { tests: Part<string> };
-export type TurnRow = Omit<Turn, 'findings'>;
+export type TimelineEntry = Omit<HistoryEntry, 'findings'>;
 
 export interface Measured extends Pick<Evidence, 'commit' | 'size' | 'command' | 'totals'> {
   coveragePercent?: number;
@@ -51,7 +51,7 @@ const MOST_NAMES = 10;
 const LONGEST_REASON = 50_000;
 
 export async function details(place: Place, task: Task): Promise<Details> {
-  const turns = history(place, task);
+  const runs = history(place, task);
   const found = readEvidence(place, task);
   // The latest evidence may be about one subtask alone.
   const evidence = found?.base === task.baseCommit ? found : null;
@@ -61,7 +61,7 @@ export async function details(place: Place, task: Task): Promise<Details> {
   ];
   const criteria = task.criteria.map((criterion) => ({ ...criterion, tests: first(criterion.tests, MOST_NAMES) }));
   const subtasks = task.subtasks.map(({ id, title, state }) => ({ id, title, state }));
-  const findings = turns.flatMap((turn) => (turn.latest ? turn.findings : []));
+  const findings = runs.flatMap((entry) => (entry.latest ? entry.findings : []));
   const facts: Omit<Details, 'card' | 'description'> = {
     workflow: task.workflow,
     branch: task.branch,
@@ -73,9 +73,9 @@ export async function details(place: Place, task: Task): Promise<Details> {
     command: driveCommand(place, task.id),
     criteria: first(criteria, MOST_ROWS),
     subtasks: first(subtasks, MOST_ROWS),
-    turns: { entries: turns.slice(-MOST_ROWS).map(({ findings: _, ...turn }) => turn), total: turns.length },
+    runs: { entries: runs.slice(-MOST_ROWS).map(({ findings: _, ...entry }) => entry), total: runs.length },
     findings: first(findings, MOST_ROWS),
-    totals: totals(turns),
+    totals: totals(runs),
     measured: evidence && measured(task, evidence),
     cautions: first(worthALook(task, evidence), MOST_ROWS),
   };

@@ -77,7 +77,7 @@ test('a task is served with its proof, history and diff, redacted and with hosti
   );
   expect(task.card.title).toContain(TAG);
   expect(task.criteria.entries).toMatchObject([{ status: 'proved', tests: { total: 1 } }]);
-  expect(task.turns.entries[4]).toMatchObject({ agent: 'rigel', retry: 2, escalatedFrom: 'default' });
+  expect(task.runs.entries[4]).toMatchObject({ agent: 'rigel', retry: 2, escalatedFrom: 'default' });
   expect(task.totals).toMatchObject({ retries: 2, costUsd: 0.42 });
 
   for (const { html } of [task.description, report.text]) {

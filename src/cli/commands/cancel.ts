@@ -8,8 +8,8 @@ import { readTask } from '../../store/read.ts';
 import { updateBoard } from '../../store/write.ts';
 import { personCommand } from '../../views/commands.ts';
 import type { Answer, Call } from '../call.ts';
+import { itemAnswer } from '../item-answer.ts';
 import { tell } from '../output.ts';
-import { itemAnswer } from '../task-view.ts';
 
 export async function run({ place, args }: Call): Promise<Answer> {
   const id = wholeTaskId(args[0]);

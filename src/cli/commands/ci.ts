@@ -10,8 +10,8 @@ import { requirePerson } from '../../engine/person.ts';
 import type { Place } from '../../store/locate.ts';
 import { InputError, KnownError } from '../../system/errors.ts';
 import type { Answer, Call } from '../call.ts';
+import { itemAnswer } from '../item-answer.ts';
 import { tell } from '../output.ts';
-import { itemAnswer } from '../task-view.ts';
 import { runUnattended } from '../unattended.ts';
 
 /** The board pushes and opens the pull request, so no agent needs the job's token. */

@@ -8,7 +8,7 @@ import { InputError } from '../../system/errors.ts';
 import { driveCommand } from '../../views/commands.ts';
 import { description } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
-import { itemAnswer } from '../task-view.ts';
+import { itemAnswer } from '../item-answer.ts';
 
 interface Options {
   title?: string;

@@ -9,8 +9,8 @@ import { InputError } from '../../system/errors.ts';
 import { driveCommand } from '../../views/commands.ts';
 import { description } from '../arguments.ts';
 import type { Answer, Call } from '../call.ts';
+import { itemAnswer } from '../item-answer.ts';
 import { tell } from '../output.ts';
-import { itemAnswer } from '../task-view.ts';
 
 export async function run({
   place,

@@ -3,8 +3,8 @@ import { STATES } from '../../core/vocabulary.ts';
 import { moveTask } from '../../engine/deciding.ts';
 import { requirePerson } from '../../engine/person.ts';
 import type { Answer, Call } from '../call.ts';
+import { itemAnswer } from '../item-answer.ts';
 import { tell } from '../output.ts';
-import { itemAnswer } from '../task-view.ts';
 
 export async function run({ place, args }: Call): Promise<Answer> {
   const id = wholeTaskId(args[0]);

@@ -3,7 +3,7 @@ import { rejectTask } from '../../engine/deciding.ts';
 import { requirePerson } from '../../engine/person.ts';
 import { driveCommand } from '../../views/commands.ts';
 import type { Answer, Call } from '../call.ts';
-import { itemAnswer } from '../task-view.ts';
+import { itemAnswer } from '../item-answer.ts';
 
 export async function run({ place, args, options }: Call<{ note: string }>): Promise<Answer> {
   const id = wholeTaskId(args[0]);

@@ -1,6 +1,6 @@
 import { shortRunId } from '../../core/ids.ts';
 import { clip, dollars, duration, plural, tokenCount } from '../../core/phrases.ts';
-import type { Standing, Turn } from '../../views/history.ts';
+import type { HistoryEntry, Standing } from '../../views/history.ts';
 import type { Totals } from '../../views/statistics.ts';
 import { elapsed } from '../output.ts';
 import { type Block, type Cell, type Span, type Tone, toned } from '../terminal/blocks.ts';
@@ -15,15 +15,15 @@ const TONES: Record<Standing, Tone> = {
 };
 
 /** A line for each run and, above a retry, why the work came back. `owner` is the item that they are listed for. */
-export function runsBlock(turns: Turn[], owner: string): Block {
-  const rows = turns.flatMap((turn): Cell[][] => {
-    const { run, task, agent, model, escalatedFrom, retry, reason, seconds, startedAt, tokens, costUsd } = turn;
+export function runsBlock(runs: HistoryEntry[], owner: string): Block {
+  const rows = runs.flatMap((entry): Cell[][] => {
+    const { run, task, agent, model, escalatedFrom, retry, reason, seconds, startedAt, tokens, costUsd } = entry;
     const row = [
       toned('quiet', shortRunId(run)),
       task === owner ? '' : task,
       agent,
       escalatedFrom ? toned('attention', `${model} ↑`) : toned('quiet', model),
-      verdictMark(turn),
+      verdictMark(entry),
       seconds === null ? elapsed(startedAt) : duration(seconds),
       toned('quiet', tokens === null ? '' : `${tokenCount(tokens)} tok`),
       costUsd === null ? '' : dollars(costUsd),
@@ -34,8 +34,8 @@ export function runsBlock(turns: Turn[], owner: string): Block {
   return { rows, indent: 2, figuresFrom: 5 };
 }
 
-export function findingsBlock(turns: Turn[]): Block {
-  const rows = turns.flatMap(({ run, findings }) =>
+export function findingsBlock(runs: HistoryEntry[]): Block {
+  const rows = runs.flatMap(({ run, findings }) =>
     findings.map(({ severity, where, text }) => [
       toned('quiet', shortRunId(run)),
       toned(severity === 'warning' ? 'attention' : 'bad', severity),
@@ -57,6 +57,6 @@ export function totalsText({ runs, retries, seconds, tokens, costUsd }: Totals):
     .join(', ');
 }
 
-function verdictMark({ verdict, standing }: Turn): Span {
+function verdictMark({ verdict, standing }: HistoryEntry): Span {
   return toned(TONES[standing], (standing !== 'voided' && verdict) || standing);
 }

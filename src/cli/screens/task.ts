@@ -13,7 +13,7 @@ import { findingsBlock, runsBlock, totalsText } from './runs.ts';
 import { activityRow, answerRows } from './status.ts';
 
 export function taskScreen(place: Place, task: Task, item: Item): Block[] {
-  const turns = history(place, task, item);
+  const runs = history(place, task, item);
   const subtasks = isSubtask(item) ? [] : task.subtasks.map(({ id, state, title }) => [id, stateMark(state), title]);
   return spaced(
     [{ rows: [[toned('heading', item.id), toned('heading', item.title)]] }, line(track(task, item))],
@@ -23,8 +23,8 @@ export function taskScreen(place: Place, task: Task, item: Item): Block[] {
     criteriaSection(task, item),
     checksSection(place, task, item),
     section('Subtasks', [{ rows: subtasks, indent: 2 }]),
-    section('Findings', [findingsBlock(turns.filter(({ latest }) => latest))]),
-    section('Runs', [runsBlock(turns, item.id)], toned('quiet', totalsText(totals(turns)))),
+    section('Findings', [findingsBlock(runs.filter(({ latest }) => latest))]),
+    section('Runs', [runsBlock(runs, item.id)], toned('quiet', totalsText(totals(runs)))),
   );
 }
 

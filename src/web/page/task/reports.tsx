@@ -10,8 +10,8 @@ import type { Route } from '../route.ts';
 import { Timeline } from './timeline.tsx';
 
 export function Reports({ task, route }: { task: Details; route: Route }): JSX.Element {
-  const turns = task.turns.entries;
-  const latest = turns.findLast(({ verdict }) => verdict) ?? turns.at(-1);
+  const runs = task.runs.entries;
+  const latest = runs.findLast(({ verdict }) => verdict) ?? runs.at(-1);
   if (!latest) return <Blank title="No reports yet" text="Each agent's report appears here when its run ends." />;
   const [run = shortRunId(latest.run), kind = 'report'] = route.path.slice(3);
   return (

@@ -2,13 +2,13 @@ import type { JSX } from 'preact';
 import { shortRunId } from '../../../core/ids.ts';
 import { dollars, duration, plural, tokenCount } from '../../../core/phrases.ts';
 import { displayName } from '../../../core/vocabulary.ts';
-import type { Details, TurnRow } from '../../details.ts';
+import type { Details, TimelineEntry } from '../../details.ts';
 import { Panel, Since } from '../parts/content.tsx';
 import { Snippets } from '../parts/feedback.tsx';
 import { href } from '../route.ts';
 import type { Tone } from '../words.ts';
 
-const TONES: Record<TurnRow['standing'], Tone> = {
+const TONES: Record<TimelineEntry['standing'], Tone> = {
   running: 'accent',
   stalled: 'bad',
   closed: 'neutral',
@@ -17,8 +17,8 @@ const TONES: Record<TurnRow['standing'], Tone> = {
   failed: 'bad',
 };
 
-export function Timeline({ task: { card, turns, totals }, current }: { task: Details; current?: string }): JSX.Element {
-  if (turns.total === 0) {
+export function Timeline({ task: { card, runs, totals }, current }: { task: Details; current?: string }): JSX.Element {
+  if (runs.total === 0) {
     return (
       <Panel title="Runs">
         <p class="padded soft">No agent has run yet.</p>
@@ -30,26 +30,26 @@ export function Timeline({ task: { card, turns, totals }, current }: { task: Det
     duration(totals.seconds),
     totals.costUsd > 0 && dollars(totals.costUsd),
   ];
-  const isRedone = (turn: TurnRow, index: number): boolean =>
-    turns.entries
+  const isRedone = (entry: TimelineEntry, index: number): boolean =>
+    runs.entries
       .slice(index + 1)
-      .some(({ agent, task, reason }) => reason && agent === turn.agent && task === turn.task);
+      .some(({ agent, task, reason }) => reason && agent === entry.agent && task === entry.task);
   return (
     <Panel title="Runs" aside={joined(sums)}>
-      {turns.entries.length < turns.total && (
+      {runs.entries.length < runs.total && (
         <p class="rest soft small">
-          The last {turns.entries.length} of {turns.total}
+          The last {runs.entries.length} of {runs.total}
         </p>
       )}
       <ol class="timeline plain">
-        {turns.entries.map((turn, index) => (
-          <li key={turn.run}>
+        {runs.entries.map((entry, index) => (
+          <li key={entry.run}>
             <a
-              href={href(['task', card.id, 'runs', shortRunId(turn.run)])}
-              aria-current={turn.run === current ? 'page' : undefined}
+              href={href(['task', card.id, 'runs', shortRunId(entry.run)])}
+              aria-current={entry.run === current ? 'page' : undefined}
               data-stop
             >
-              <Turn turn={turn} isRedone={isRedone(turn, index)} isOfSubtask={turn.task !== card.id} />
+              <Run entry={entry} isRedone={isRedone(entry, index)} isOfSubtask={entry.task !== card.id} />
             </a>
           </li>
         ))}
@@ -58,30 +58,30 @@ export function Timeline({ task: { card, turns, totals }, current }: { task: Det
   );
 }
 
-function Turn({
-  turn,
+function Run({
+  entry,
   isRedone,
   isOfSubtask,
 }: {
-  turn: TurnRow;
+  entry: TimelineEntry;
   isRedone: boolean;
   isOfSubtask: boolean;
 }): JSX.Element {
-  const { agent, model, escalatedFrom, retry, reason, seconds, tokens, costUsd } = turn;
-  const { word, tone } = ending(turn, isRedone);
+  const { agent, model, escalatedFrom, retry, reason, seconds, tokens, costUsd } = entry;
+  const { word, tone } = ending(entry, isRedone);
   const usage = [
-    isOfSubtask && turn.task,
+    isOfSubtask && entry.task,
     model,
     tokens !== null && `${tokenCount(tokens)} tokens`,
     costUsd !== null && dollars(costUsd),
   ];
   return (
     <>
-      <span class={`dot ${tone} ${turn.standing === 'running' ? 'pulsing' : ''}`} />
+      <span class={`dot ${tone} ${entry.standing === 'running' ? 'pulsing' : ''}`} />
       <span class="row">
         <strong>{displayName(agent)}</strong>
         <span class={`chip ${tone}`}>{word}</span>
-        <span class="end count">{seconds === null ? <Since time={turn.startedAt} /> : duration(seconds)}</span>
+        <span class="end count">{seconds === null ? <Since time={entry.startedAt} /> : duration(seconds)}</span>
       </span>
       <span class="soft small">{joined(usage)}</span>
       {reason && (
@@ -101,7 +101,7 @@ function Turn({
 }
 
 /** A verdict is only the agent's claim, so one that had to be redone is not shown as a success. */
-function ending({ verdict, standing }: TurnRow, isRedone: boolean): { word: string; tone: Tone } {
+function ending({ verdict, standing }: TimelineEntry, isRedone: boolean): { word: string; tone: Tone } {
   if (standing === 'passed' && isRedone) return { word: 'sent back', tone: 'bad' };
   return { word: (standing !== 'voided' && verdict?.toLowerCase()) || standing, tone: TONES[standing] };
 }

@@ -30,16 +30,16 @@ export function documentAnswer(place: Place, task: Task, item: Item, kind: Docum
 
 export function runAnswer(place: Place, task: Task, item: Item, name: string): Answer {
   const id = runsNamed(task, item, name).at(-1)?.id ?? '';
-  const turns = history(place, task, item).filter(({ run }) => run === id);
+  const runs = history(place, task, item).filter(({ run }) => run === id);
   const documents = documentsOf(place, task, id);
   const commands = documents.map((kind) => [command(personCommand(place, 'show', id, `--${kind}`))]);
   return {
-    data: { ...turns[0], documents },
+    data: { ...runs[0], documents },
     view: () =>
       render(
         spaced(
-          section(id, [runsBlock(turns, task.id)], task.title),
-          section('Findings', [findingsBlock(turns)]),
+          section(id, [runsBlock(runs, task.id)], task.title),
+          section('Findings', [findingsBlock(runs)]),
           section('To read', [{ rows: commands, indent: 2 }]),
         ),
       ),
