@@ -1,5 +1,5 @@
-import { realpathSync } from 'node:fs';
 import { delimiter, isAbsolute, join, relative } from 'node:path';
+import { withoutLinks } from '../system/files.ts';
 import { runShell } from '../system/shell.ts';
 import type { Rig } from './checkout.ts';
 
@@ -23,12 +23,4 @@ export async function ownPythonPath(rig: Rig, line: string): Promise<Record<stri
   const own = [...inherited, ...searched].flatMap((entry) => counterpart(entry) ?? []);
   if (own.length === 0) return {};
   return { PYTHONPATH: [...new Set([...own, ...inherited.filter((entry) => !counterpart(entry))])].join(delimiter) };
-}
-
-function withoutLinks(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return path;
-  }
 }

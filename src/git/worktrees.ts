@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { gitFolderOf, isInside, type Place, WORKTREE_NOTES } from '../store/locate.ts';
 import { Blocked } from '../system/errors.ts';
-import { readIfPresent, readOwnJson, writeDurably } from '../system/files.ts';
+import { readIfPresent, readOwnJson, withoutLinks, writeDurably } from '../system/files.ts';
 import { git, resolveCommit, tryGit } from './git.ts';
 import { clearRefLocks } from './locks.ts';
 import { keepLeftBehind } from './reflog.ts';
@@ -35,6 +35,14 @@ export interface WorktreeNotes {
   merging?: true;
 }
 
+/** What git keeps of a worktree, under `.git/worktrees`. */
+interface GitRecord {
+  gitDir: string;
+  /** Null where git had only begun the record. */
+  folder: string | null;
+  isComplete: boolean;
+}
+
 const TURN_PATIENCE_MS = 600_000;
 
 /** Makes the worktree unless it is there. The branch is cut at `from` unless it exists; without one, HEAD is detached. */
@@ -54,7 +62,7 @@ export async function ensureWorktree(place: Place, folder: string, branch: strin
       );
     }
     const fresh = branch ? ['-b', branch, folder, from] : ['--detach', folder, from];
-    writeDurably(unfinishedMark(place), folder);
+    writeDurably(unfinishedFile(place), folder);
     try {
       await git(place.root, ['worktree', 'add', ...(exists ? [folder, branch] : fresh)]);
       writeNotes(folder, {});
@@ -75,10 +83,9 @@ export async function isWorktree(place: Place, folder: string): Promise<boolean>
 /** The caller has made sure that it holds no unsaved work. Also finishes a removal that was killed. */
 export function removeWorktree(place: Place, folder: string): Promise<void> {
   return takeTurn(place, async () => {
-    // `git worktree lock` is how a person asks to keep one.
-    if (!(await isWorktree(place, folder)) || existsSync(gitFile(folder, 'locked'))) return;
+    if (!(await isWorktree(place, folder)) || isLocked(gitFile(folder, ''))) return;
     // Not `git worktree remove`: what a kill leaves of that looks like a worktree in which someone has deleted files.
-    writeDurably(unfinishedMark(place), folder);
+    writeDurably(unfinishedFile(place), folder);
     rmSync(notesFile(folder));
     removeUnfinished(place);
   });
@@ -117,31 +124,43 @@ function notesFile(folder: string): string {
 /** Fetches the worktree from where a moved repository left it, or else drops git's record of a deleted one. */
 async function reclaim(place: Place, folder: string): Promise<boolean> {
   for (const record of recordsNamedLike(place, folder).filter(({ isComplete }) => isComplete)) {
-    if (await isWorktree(place, record.folder)) {
+    if (record.folder && (await isWorktree(place, record.folder))) {
       mkdirSync(dirname(folder), { recursive: true });
       rmSync(folder, { recursive: true, force: true });
       await git(place.root, ['worktree', 'move', record.folder, folder]);
       return true;
     }
+    if (isLocked(record.gitDir)) continue;
     await keepLeftBehind(place.root, record.gitDir);
     rmSync(record.gitDir, { recursive: true });
   }
   return false;
 }
 
-/** Only a folder that we marked is removed: no agent has seen it yet, or all that it holds is saved. */
+/** `git worktree lock` is how a person asks to keep one, even while its drive is away. */
+function isLocked(gitDir: string): boolean {
+  return existsSync(join(gitDir, 'locked'));
+}
+
+/** Removes the worktree that was being made or removed: no agent has seen it yet, or all that it holds is saved. */
 function removeUnfinished(place: Place): void {
-  const folder = readIfPresent(unfinishedMark(place))?.toString();
+  const folder = readIfPresent(unfinishedFile(place))?.toString();
   const records = folder ? recordsNamedLike(place, folder) : [];
-  // A copy of a repository inherits the mark, but not the folder.
+  // A copy of a repository inherits the file, but not the folder.
   const isOurs = folder && isInside(place.commonDir, gitFolderOf(folder) ?? place.commonDir);
   if (isOurs && !records.some(({ isComplete }) => isComplete)) {
     // By hand, since git cannot remove what it was killed in the middle of making.
     removeFolder(folder);
+    // A person may have a worktree of the same name elsewhere.
     for (const record of records)
-      if (!existsSync(join(record.folder, '.git'))) rmSync(record.gitDir, { recursive: true });
+      if (!record.folder || isSameFolder(record.folder, folder)) rmSync(record.gitDir, { recursive: true });
   }
-  rmSync(unfinishedMark(place), { force: true });
+  rmSync(unfinishedFile(place), { force: true });
+}
+
+/** For folders that need not exist. */
+function isSameFolder(first: string, second: string): boolean {
+  return basename(first) === basename(second) && withoutLinks(dirname(first)) === withoutLinks(dirname(second));
 }
 
 function removeFolder(folder: string): void {
@@ -153,19 +172,20 @@ function removeFolder(folder: string): void {
   }
 }
 
-function recordsNamedLike(place: Place, folder: string): { gitDir: string; folder: string; isComplete: boolean }[] {
+function recordsNamedLike(place: Place, wanted: string): GitRecord[] {
   const home = join(place.commonDir, 'worktrees');
   return (existsSync(home) ? readdirSync(home) : []).flatMap((name) => {
     const gitDir = join(home, name);
-    const recorded = dirname(resolve(gitDir, readIfPresent(join(gitDir, 'gitdir'))?.toString().trim() ?? ''));
-    const isComplete = existsSync(join(gitDir, WORKTREE_NOTES));
-    // One that git had only begun names no folder yet. Its own name is the folder's, with a number where that is taken.
-    const isNamed = recorded === home ? name.startsWith(basename(folder)) : basename(recorded) === basename(folder);
-    return isNamed ? [{ gitDir, folder: recorded, isComplete }] : [];
+    const dotGit = readIfPresent(join(gitDir, 'gitdir'))?.toString().trim();
+    const folder = dotGit ? dirname(resolve(gitDir, dotGit)) : null;
+    // A record has its folder's name, with a number where that is taken.
+    const isNamed = folder ? basename(folder) === basename(wanted) : name.startsWith(basename(wanted));
+    return isNamed ? [{ gitDir, folder, isComplete: existsSync(join(gitDir, WORKTREE_NOTES)) }] : [];
   });
 }
 
-function unfinishedMark(place: Place): string {
+/** Names the folder of a worktree while that is being made or removed. */
+function unfinishedFile(place: Place): string {
   return join(place.commonDir, 'constellation', 'unfinished-worktree');
 }
 
