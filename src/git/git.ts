@@ -35,7 +35,7 @@ const CONFIG = [
 const CANNOT_WRITE = /(unable to|could not|couldn't|failed to|cannot) (create|write)(?!.*File exists)/i;
 const CHECK_DISK = 'See that the disk has space and that you have write access, then run the same command again.';
 
-/** A variable of this name is in the environment of every git that this process starts. */
+/** A variable of this name is in the environment of every git that this process starts, so they can be found if it dies. */
 export const OWN_MARK = `CONSTELLATION_GIT_${randomUUID().replaceAll('-', '')}`;
 const VARIABLES = { LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', [OWN_MARK]: '1' };
 

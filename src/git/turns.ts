@@ -2,12 +2,16 @@ import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Place } from '../store/locate.ts';
 import { readIfPresent } from '../system/files.ts';
-import { withLock } from '../system/lock.ts';
+import { acquire, withLock } from '../system/lock.ts';
 import { isMark, OWN_MARK } from './git.ts';
 import { clearSharedLocks } from './locks.ts';
+import { gitsAndChildren } from './processes.ts';
 
 // A process that is killed frees its lock at once, but its gits work on, or die and leave locks of their own.
-// So whoever runs git under a lock leaves a note beside it for that time, and the next to find one clears up first.
+// So whoever runs git under a lock keeps a holder file beside it for that time, and the next to find one clears up first.
+
+/** It is told whether the lock's last holder was killed. */
+type Work<Result> = (wasKilled: boolean) => Promise<Result>;
 
 /** How long the gits of a killed process get to finish by themselves. */
 const GRACE_MS = 3000;
@@ -18,36 +22,45 @@ export function withGitLock<Result>(
   place: Place,
   lock: string,
   patienceMs: number,
-  work: () => Promise<Result>,
+  work: Work<Result>,
 ): Promise<Result> {
   return withLock(lock, patienceMs, () => takeOver(place, lock, work));
 }
 
-/** The caller holds `lock`. `work` is told whether the last holder was killed. */
-export async function takeOver<Result>(
+/** As `withGitLock`, but null where another process held on past the deadline. */
+export async function tryWithGitLock<Result>(
   place: Place,
   lock: string,
-  work: (wasKilled: boolean) => Promise<Result>,
-): Promise<Result> {
-  const note = `${lock}.holder`;
-  const mark = readIfPresent(note)?.toString();
-  const wasKilled = mark !== undefined;
+  deadline: number,
+  work: Work<Result>,
+): Promise<Result | null> {
+  const release = await acquire([lock], deadline);
+  return release && takeOver(place, lock, work).finally(release);
+}
+
+async function takeOver<Result>(place: Place, lock: string, work: Work<Result>): Promise<Result> {
+  const holderFile = `${lock}.holder`;
+  const holder = readIfPresent(holderFile)?.toString();
+  const wasKilled = holder !== undefined;
   if (wasKilled) {
-    // A power cut may leave the note empty, and every process would match that.
-    if (isMark(mark)) await outlast(mark);
-    await clearSharedLocks(place.commonDir, statSync(note).mtimeMs);
+    const [mark = '', heldLock] = holder.split('\0');
+    // A copy of a repository inherits the file, whose writer may be alive in the original.
+    // And a power cut may leave it empty, which every process would match.
+    if (heldLock === lock && isMark(mark)) await awaitOrEndGits(mark);
+    await clearSharedLocks(place.commonDir, statSync(holderFile).mtimeMs);
   }
-  writeFileSync(note, OWN_MARK);
+  writeFileSync(holderFile, `${OWN_MARK}\0${lock}`);
   try {
     return await work(wasKilled);
   } finally {
-    rmSync(note, { force: true });
+    rmSync(holderFile, { force: true });
   }
 }
 
-async function outlast(mark: string): Promise<void> {
-  const { endMarkedProcesses, markedProcesses } = await import('../system/strays.ts');
-  for (const deadline = Date.now() + GRACE_MS; markedProcesses(mark).length > 0; await sleep(POLL_MS)) {
-    if (Date.now() > deadline) return endMarkedProcesses(mark);
+async function awaitOrEndGits(mark: string): Promise<void> {
+  const { endProcesses, markedProcesses } = await import('../system/strays.ts');
+  const find = (): number[] => gitsAndChildren(markedProcesses(mark));
+  for (const deadline = Date.now() + GRACE_MS; find().length > 0; await sleep(POLL_MS)) {
+    if (Date.now() > deadline) return endProcesses(find);
   }
 }

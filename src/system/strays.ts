@@ -9,10 +9,14 @@ const MOST_SWEEPS = 10;
 
 /** Ends every process whose environment has a variable with a name that starts with `mark`. */
 export function endMarkedProcesses(mark: string): void {
+  endProcesses(() => markedProcesses(mark));
+}
+
+export function endProcesses(find: () => number[]): void {
   const ended = new Set<number>([process.pid]);
   // One that was starting a child just then leaves that for the next sweep.
   for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
-    const found = markedProcesses(mark).filter((pid) => !ended.has(pid));
+    const found = find().filter((pid) => !ended.has(pid));
     if (found.length === 0) return;
     for (const pid of found) {
       kill(pid);

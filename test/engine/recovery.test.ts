@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { git, report, write } from '../support/project.ts';
 import { altair, rigel } from '../support/scripted.ts';
-import { BRANCH, changedOn, makeGate, quickProject } from './helpers.ts';
+import { BRANCH, changedOn, eventually, makeGate, quickProject } from './helpers.ts';
 
 // Small cases of what `npm run stress` has found.
 
@@ -32,21 +32,40 @@ function commitDetached(cwd, name) {
   return git(cwd, 'rev-parse', 'HEAD');
 }
 
-test('the git of a call that was killed alone is gone before the next call works there', async () => {
-  const project = await quickProject();
+/** Holds a call in its merge, at the gate. The filter that does so runs the shell line `first` before that. */
+async function heldInMerge(project, gate, first = ':') {
   const dispatch = await building(project);
-  const gate = await makeGate(project);
   project.commit({ early: 'early', slow: 'slow' });
   write(project.root, { '.git/info/attributes': 'slow filter=gate' });
-  project.git('config', 'filter.gate.smudge', `${gate.line} && cat`);
+  project.git('config', 'filter.gate.smudge', `${first}; ${gate.line} filter && cat`);
   write(dispatch.cwd, { mine: 'mine' });
   writeFileSync(dispatch.reportFile, report({ verdict: 'COMPLETE', ...MANUAL }));
   const call = project.start(['auto-process', '1', 'rigel', '--run', dispatch.run]);
-  await gate.holds(1);
-  call.kill('SIGKILL');
+  await eventually(() => [...gate.waiting.values()]).toContain('filter');
   project.git('config', '--unset', 'filter.gate.smudge');
+  return { dispatch, call };
+}
+
+test('the git of a call that was killed alone is gone before the next call works there, but not a daemon it started', async () => {
+  const project = await quickProject();
+  const gate = await makeGate(project);
+  const { dispatch, call } = await heldInMerge(project, gate, `(${gate.line} daemon </dev/null >/dev/null 2>&1 &)`);
+  await gate.holds(2);
+  call.kill('SIGKILL');
   expect(await project.shell(dispatch.next)).toMatchObject({ action: 'spawn', agent: 'altair' });
-  expect([gate.waiting.size, changedOn(project)]).toEqual([0, ['mine']]);
+  expect([[...gate.waiting.values()], changedOn(project)]).toEqual([['daemon'], ['mine']]);
+});
+
+test('a copy that was made of a repository during a call leaves the git of that call alone', async () => {
+  const project = await quickProject();
+  const gate = await makeGate(project);
+  const { call } = await heldInMerge(project, gate);
+  const copy = join(project.home, 'copy');
+  cpSync(project.root, copy, { recursive: true });
+  await project.ok('cancel', '1', '--board', copy);
+  expect([existsSync(join(copy, HOLDER)), gate.waiting.size]).toEqual([false, 1]);
+  gate.open();
+  await call;
 });
 
 test('a merge that fails half way, as where a filter cannot download, works once the cause is gone', async () => {
@@ -101,6 +120,24 @@ test('commits left on a detached HEAD outlive the worktree, however that goes', 
   await project.ok('move', '1', 'done');
   const kept = project.git('for-each-ref', '--format=%(objectname)', 'refs/constellation/aside').split('\n');
   expect([existsSync(dispatch.cwd), kept.sort()]).toEqual([false, left.sort()]);
+});
+
+test("git's record of a worktree that is away stays, if that is locked or a person's own", async () => {
+  const project = await quickProject();
+  const dispatch = await building(project);
+  const [theirs, away] = [join(project.home, 'drive/TASK-001'), join(project.home, 'away')];
+  project.git('worktree', 'lock', dispatch.cwd);
+  renameSync(dispatch.cwd, away);
+  expect(await project.act('pipeline', '1', '--exec')).toMatchObject({ error: expect.stringContaining('locked') });
+  renameSync(away, dispatch.cwd);
+  project.git('worktree', 'unlock', dispatch.cwd);
+
+  project.git('worktree', 'add', '--detach', theirs);
+  renameSync(theirs, away);
+  await altair(project, await rigel(project, dispatch, { a: 'a' }, MANUAL));
+  await project.ok('move', '1', 'done');
+  renameSync(away, theirs);
+  expect([existsSync(dispatch.cwd), git(theirs, 'status', '--short')]).toEqual([false, '']);
 });
 
 test('the worktree and branch of a merged subtask go, though the call that merged it was killed', async () => {

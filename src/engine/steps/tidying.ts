@@ -3,9 +3,8 @@ import { isAncestor, tryGit } from '../../git/git.ts';
 import { leftOutPaths } from '../../git/outfitting.ts';
 import { keepLeftBehind } from '../../git/reflog.ts';
 import { readStatus, sortChanges } from '../../git/status.ts';
-import { takeOver } from '../../git/turns.ts';
+import { tryWithGitLock } from '../../git/turns.ts';
 import { gitFile, isWorktree, removeWorktree } from '../../git/worktrees.ts';
-import { acquire } from '../../system/lock.ts';
 import { type Context, rigFor, worktreeOf } from '../context.ts';
 import { WORKER_GRACE_MS } from '../jobs/requests.ts';
 
@@ -32,12 +31,7 @@ export async function tidySubtask(context: Context, task: Task, subtask: Item): 
 
 export async function removeChecksFolder(context: Context, task: Task): Promise<void> {
   const { folder, lock } = rigFor(context, task);
-  const release = await acquire([lock], Date.now() + WORKER_GRACE_MS);
-  try {
-    if (release) await takeOver(context.place, lock, () => removeWorktree(context.place, folder));
-  } finally {
-    release?.();
-  }
+  await tryWithGitLock(context.place, lock, Date.now() + WORKER_GRACE_MS, () => removeWorktree(context.place, folder));
 }
 
 async function removeIfSaved({ place, settings, progress }: Context, item: Item): Promise<boolean> {
