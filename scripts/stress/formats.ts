@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { parseJUnit } from '../../src/checks/junit.ts';
-import { parseLcov } from '../../src/checks/lcov.ts';
+import { parseCoverage } from '../../src/checks/coverage-report.ts';
 import { newTask } from '../../src/core/task.ts';
 import { verdictWord } from '../../src/core/verdict.ts';
 import { summary, technicalSpec } from '../../src/reports/excerpts.ts';
@@ -77,7 +77,7 @@ export const FORMATS: Record<string, Format> = {
       '<report><package name=""><sourcefile name="a.js">«<line nr="1" ci="3"/><line nr="2" ci="0"/>»</sourcefile></package></report>',
     ],
     words: ['SF:', 'DA:', 'end_of_record\n', 'mode:', '<group>', '../', 'a/', 'x.go:5.1,999999.1 1 0\n'],
-    passes: (text) => (parseLcov(text, place)['src/a.js']?.[2] ?? 0) > 0,
+    passes: (text) => (parseCoverage(text, place)['src/a.js']?.[2] ?? 0) > 0,
     isRefusal: (error) => String(error).startsWith('Error: The coverage report'),
   },
   imports: {

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { git, gitEntries, tryGit } from '../git/git.ts';
 import { clearGitLocks } from '../git/locks.ts';
 import { copyFiles, setupKey } from '../git/outfitting.ts';
-import { ensureWorktree, readNotes, writeNotes } from '../git/worktrees.ts';
+import { readNotes, writeNotes } from '../git/worktree-state.ts';
+import { ensureWorktree } from '../git/worktrees.ts';
 import type { Place } from '../store/locate.ts';
 import type { Settings } from '../store/settings.ts';
 import { runShell, type ShellResult } from '../system/shell.ts';
@@ -79,7 +80,12 @@ export async function checkOut(rig: Rig, variant: Variant): Promise<ShellResult 
 
 /** Runs a line from the settings in the board's checkout. */
 export async function runInCheckout(rig: Rig, line: string): Promise<ShellResult> {
-  return runShell(line, rig.folder, rig.settings.test.timeoutSeconds, await ownPythonPath(rig, line));
+  return runShell(
+    line,
+    rig.folder,
+    rig.settings.test.timeoutSeconds,
+    await ownPythonPath(rig.place.root, rig.folder, line),
+  );
 }
 
 /** Any other set-up may build from the source, and what it built would be stale on the next commit. */

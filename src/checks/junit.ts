@@ -1,20 +1,18 @@
 import type { XmlElement } from '@rgrove/parse-xml';
 import { identify } from './formats/junit-dialects.ts';
-import { type Place, ReportPaths } from './formats/place.ts';
+import { ReportPaths, type ReportSite } from './formats/report-paths.ts';
 import { childElements, readXml } from './formats/xml.ts';
 import type { TestCase } from './test-case.ts';
-
-export type { Place };
 
 const MAX_MESSAGE_LENGTH = 2000;
 
 /** The tests of one JUnit report, named the same way in every checkout. Throws where the report cannot be trusted. */
-export function parseJUnit(xml: string, place: Place): TestCase[] {
-  const what = `The JUnit report ${place.reportPath}`;
+export function parseJUnit(xml: string, site: ReportSite): TestCase[] {
+  const what = `The JUnit report ${site.reportPath}`;
   const root = readXml(xml, what);
   if (!isSuite(root)) throw new Error(`${what} starts with <${root.name}>; expected <testsuites> or <testsuite>`);
 
-  const paths = new ReportPaths(place);
+  const paths = new ReportPaths(site);
   const cases: TestCase[] = [];
   const visit = (suite: XmlElement, outer: string[]): void => {
     const enclosing = suite.name === 'testsuite' ? [...outer, suite.attributes.name ?? ''] : outer;

@@ -5,8 +5,9 @@ import { errorMessage } from '../system/errors.ts';
 import { shellLine } from '../system/quote.ts';
 import { describeEnd } from '../system/shell.ts';
 import { checkOut, type Rig, runInCheckout, type Variant } from './checkout.ts';
+import { parseCoverage } from './coverage-report.ts';
+import type { ReportSite } from './formats/report-paths.ts';
 import { parseJUnit } from './junit.ts';
-import { parseLcov } from './lcov.ts';
 import type { Coverage, TestCase } from './test-case.ts';
 
 export interface SuiteRun {
@@ -57,7 +58,7 @@ export async function runSuite(rig: Rig, variant: Variant, files?: string[]): Pr
     run.problem = { kind: 'broken', text: `${ending}, and no failing test explains that` };
   }
   if (test.lcov && !files)
-    run.coverage = await readReports(rig, test.lcov, parseLcov).then(mergeCoverage, errorMessage);
+    run.coverage = await readReports(rig, test.lcov, parseCoverage).then(mergeCoverage, errorMessage);
   return run;
 }
 
@@ -76,7 +77,7 @@ export function selectLine({ settings }: Rig, files: string[]): string | null {
 async function readReports<Content>(
   rig: Rig,
   pattern: string,
-  parse: (text: string, place: Parameters<typeof parseJUnit>[1]) => Content,
+  parse: (text: string, site: ReportSite) => Content,
 ): Promise<Content[]> {
   const paths = await findReports(rig, pattern);
   if (paths.length === 0) throw new Error(`It wrote no ${pattern}`);

@@ -1,5 +1,6 @@
 import { usdSpent } from './budget.ts';
 import type { Limits } from './moves.ts';
+import { dollars } from './phrases.ts';
 import { workableSubtasks } from './schedule.ts';
 import type { Item, Run, Stop, Task } from './schema.ts';
 import { openRuns, pendingSubtasks } from './task.ts';
@@ -78,7 +79,5 @@ function reachedCap(task: Task, limits: Limits, wanted: number): string | null {
   if (runsLeft(task, limits) < Math.min(Math.max(wanted, 1), limits.runs))
     return `${task.id} has reached its cap of ${limits.runs} runs (limits.runs).`;
   const usd = usdSpent(task);
-  return usd >= limits.usd
-    ? `${task.id} has cost $${usd.toFixed(2)}, and its cap is $${limits.usd} (limits.usd).`
-    : null;
+  return usd >= limits.usd ? `${task.id} has cost ${dollars(usd)}, and its cap is $${limits.usd} (limits.usd).` : null;
 }

@@ -1,5 +1,3 @@
-import { realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
 import type { Usage } from '../core/budget.ts';
 import { type ParsedId, parseRunId } from '../core/ids.ts';
 import { some } from '../core/phrases.ts';
@@ -17,7 +15,7 @@ import { readTask } from '../store/read.ts';
 import { draftFile, storeReport } from '../store/records.ts';
 import { updateTask } from '../store/write.ts';
 import { InputError } from '../system/errors.ts';
-import { readIfPresent, writeDurably } from '../system/files.ts';
+import { readIfPresent, withoutLinks, writeDurably } from '../system/files.ts';
 import { hash } from '../system/hash.ts';
 import { readTextInput } from '../system/text-input.ts';
 import { type Action, parseErrorOf } from './action.ts';
@@ -106,9 +104,9 @@ async function receive(
 
 function runNamedByCaller({ place }: Context, task: Task, candidates: Run[], handIn: HandIn): Run | undefined {
   const { run: named, file } = handIn;
-  const given = file === undefined ? undefined : canonical(file);
+  const given = file === undefined ? undefined : withoutLinks(file);
   const run = task.runs.find(({ id }) =>
-    named ? id === parseRunId(named, task.id) : canonical(runFiles(place, task, id).reportFile) === given,
+    named ? id === parseRunId(named, task.id) : withoutLinks(runFiles(place, task, id).reportFile) === given,
   );
   if (run ? candidates.includes(run) : !named) return run;
   throw new InputError(
@@ -145,12 +143,4 @@ function noOpenRun(task: Task, { agent, id }: HandIn): InputError {
     `${displayName(agent)} has no open run on ${id.item}${open.length > 0 ? `; the board is waiting for ${some(open)}` : `, which is in ${task.state}`}.`,
     `Run \`constellation pipeline ${task.id} --exec\` for the current dispatch, then its \`next\` command.`,
   );
-}
-
-function canonical(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return resolve(path);
-  }
 }

@@ -2,7 +2,7 @@ import { git, looseCommit, resolveCommit, tryGit } from './git.ts';
 import { clearGitLocks } from './locks.ts';
 import { stage } from './staging.ts';
 import { readStatus } from './status.ts';
-import { isRebasing, type Worktree } from './worktrees.ts';
+import { isRebasing, type Worktree } from './worktree-state.ts';
 
 /** A worktree that an agent has finished with. */
 export interface Desk extends Worktree {

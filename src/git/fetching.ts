@@ -1,10 +1,8 @@
-import { join } from 'node:path';
 import type { Place } from '../store/locate.ts';
 import { gitFailure, resolveCommit, tryGit } from './git.ts';
 import { SILENCE_MS } from './remote.ts';
-import { withGitLock } from './turns.ts';
+import { inTurn } from './turns.ts';
 
-const TURN_PATIENCE_MS = 600_000;
 const FETCH = ['fetch', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
 
 /** Fetches what the user's own fetch would, and the board's branches, which a single-branch clone leaves out. */
@@ -27,8 +25,8 @@ export function fetchedTip(root: string, remote: string, branch: string): Promis
 
 /** Two fetches at once race for the same refs. */
 function fetchInTurn(place: Place, args: string[]): Promise<void> {
-  const { root, commonDir } = place;
-  return withGitLock(place, join(commonDir, 'constellation', 'fetch.lock'), TURN_PATIENCE_MS, async () => {
+  const { root } = place;
+  return inTurn(place, 'fetch', async () => {
     const result = await tryGit(root, args, { silenceMs: SILENCE_MS });
     if (result.exitCode !== 0) throw gitFailure(root, FETCH, result);
   });

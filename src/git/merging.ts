@@ -7,7 +7,7 @@ import { asideRef, git, gitEntries, gitFailure, tryGitAsAuthor } from './git.ts'
 import { clearGitLocks } from './locks.ts';
 import { stage } from './staging.ts';
 import { contentHash, readStatus } from './status.ts';
-import { isMerging, readNotes, updateNotes, type Worktree } from './worktrees.ts';
+import { isMerging, readNotes, updateNotes, type Worktree } from './worktree-state.ts';
 
 // Spelled out, so that the user's merge settings change nothing.
 const MERGE = [

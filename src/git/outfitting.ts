@@ -5,7 +5,7 @@ import type { Settings } from '../store/settings.ts';
 import { hash } from '../system/hash.ts';
 import { gitEntries } from './git.ts';
 import { type Change, contentHash, readStatus, sortChanges } from './status.ts';
-import { readNotes, updateNotes } from './worktrees.ts';
+import { readNotes, updateNotes } from './worktree-state.ts';
 
 const MANIFEST =
   /(^|\/)(package\.json|[\w.-]*lock[\w.-]*\.(json|yaml)|[\w.-]+\.lockb?|npm-shrinkwrap\.json|pnpm-workspace\.yaml|\.(npm|yarn)rc(\.yml)?|pyproject\.toml|setup\.(py|cfg)|[\w.-]*requirements[\w./-]*\.txt|Pipfile|go\.(mod|sum|work)|Cargo\.toml|pom\.xml|Gemfile|patches\/.*|[\w.-]+\.prisma)$/;

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { asideRef, git, isAncestor, looseCommit, mergeBaseOf } from './git.ts';
-import type { Worktree } from './worktrees.ts';
+import type { Worktree } from './worktree-state.ts';
 
 // History that others have rewritten, by a squash, a rebase or a forced push.
 

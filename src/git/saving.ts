@@ -7,7 +7,7 @@ import { clearGitLocks } from './locks.ts';
 import { beginMerge } from './merging.ts';
 import { stage } from './staging.ts';
 import { NO_COMMIT, readStatus, type Status, sortChanges } from './status.ts';
-import { gitFile, isMerging, isRebasing } from './worktrees.ts';
+import { gitFile, isMerging, isRebasing } from './worktree-state.ts';
 
 export interface Saved {
   head: string;

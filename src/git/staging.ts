@@ -1,7 +1,7 @@
 import { listFiles } from './diffs.ts';
 import { type GitOptions, git } from './git.ts';
 import { type Change, type Status, sortChanges } from './status.ts';
-import { isMerging, type Worktree } from './worktrees.ts';
+import { isMerging, type Worktree } from './worktree-state.ts';
 
 /** Makes the index hold the work and nothing else. Returns whether there was any work. */
 export async function stage(

@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 import { readIfPresent } from '../system/files.ts';
 import { isLeftover } from '../toolchains/leftovers.ts';
 import { gitEntries } from './git.ts';
-import { readNotes } from './worktrees.ts';
+import { readNotes } from './worktree-state.ts';
 
 export interface Change {
   path: string;

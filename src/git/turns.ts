@@ -1,4 +1,5 @@
 import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Place } from '../store/locate.ts';
 import { readIfPresent } from '../system/files.ts';
@@ -16,6 +17,12 @@ type Work<Result> = (wasKilled: boolean) => Promise<Result>;
 /** How long the gits of a killed process get to finish by themselves. */
 const GRACE_MS = 3000;
 const POLL_MS = 25;
+const TURN_PATIENCE_MS = 600_000;
+
+/** For work of a kind that only one process at a time may do in a repository, whatever its task or board. */
+export function inTurn<Result>(place: Place, kind: 'fetch' | 'worktrees', work: Work<Result>): Promise<Result> {
+  return withGitLock(place, join(place.commonDir, 'constellation', `${kind}.lock`), TURN_PATIENCE_MS, work);
+}
 
 /** `withLock`, for work that runs git. */
 export function withGitLock<Result>(

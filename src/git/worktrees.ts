@@ -2,38 +2,12 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { gitFolderOf, isInside, type Place, WORKTREE_NOTES } from '../store/locate.ts';
 import { Blocked } from '../system/errors.ts';
-import { readIfPresent, readOwnJson, withoutLinks, writeDurably } from '../system/files.ts';
+import { readIfPresent, withoutLinks, writeDurably } from '../system/files.ts';
 import { git, resolveCommit, tryGit } from './git.ts';
 import { clearRefLocks } from './locks.ts';
 import { keepLeftBehind } from './reflog.ts';
-import { withGitLock } from './turns.ts';
-
-export interface Worktree {
-  folder: string;
-  branch: string;
-  /** Paths and globs that are never committed. */
-  leftOut: string[];
-}
-
-/** Kept in the worktree's own git folder. Its presence also shows that the checkout was completed. */
-export interface WorktreeNotes {
-  /** Stands for the set-up that has run here. */
-  setupKey?: string;
-  /** A set-up that works on the base and failed here, and a key for the commit and line that were tried. */
-  setupFailure?: { attempt: string; text: string };
-  /** While a set-up runs: the paths that differed from HEAD before it began. */
-  beforeSetup?: string[];
-  /** Untracked files that the set-up made. */
-  made?: string[];
-  /** Tracked files that the set-up changed, with a hash of what it left. */
-  changed?: Record<string, string>;
-  /** What the set-up added at the top of the worktree, ignored or not. */
-  installed?: string[];
-  /** Set while a deleted worktree is being prepared again for its open run. */
-  restoring?: true;
-  /** Set while the board is merging here. */
-  merging?: true;
-}
+import { inTurn } from './turns.ts';
+import { gitDirOf, notesFile, writeNotes } from './worktree-state.ts';
 
 /** What git keeps of a worktree, under `.git/worktrees`. */
 interface GitRecord {
@@ -43,12 +17,10 @@ interface GitRecord {
   isComplete: boolean;
 }
 
-const TURN_PATIENCE_MS = 600_000;
-
 /** Makes the worktree unless it is there. The branch is cut at `from` unless it exists; without one, HEAD is detached. */
 export async function ensureWorktree(place: Place, folder: string, branch: string | null, from: string): Promise<void> {
   if (await isWorktree(place, folder)) return;
-  await takeTurn(place, async () => {
+  await changeWorktrees(place, async () => {
     if (existsSync(folder) && readdirSync(folder).length > 0) {
       throw new Blocked(`${folder} is in the way: it is not a worktree of this board.`, 'Move it elsewhere.');
     }
@@ -82,43 +54,13 @@ export async function isWorktree(place: Place, folder: string): Promise<boolean>
 
 /** The caller has made sure that it holds no unsaved work. Also finishes a removal that was killed. */
 export function removeWorktree(place: Place, folder: string): Promise<void> {
-  return takeTurn(place, async () => {
-    if (!(await isWorktree(place, folder)) || isLocked(gitFile(folder, ''))) return;
+  return changeWorktrees(place, async () => {
+    if (!(await isWorktree(place, folder)) || isLocked(gitDirOf(folder))) return;
     // Not `git worktree remove`: what a kill leaves of that looks like a worktree in which someone has deleted files.
     writeDurably(unfinishedFile(place), folder);
     rmSync(notesFile(folder));
     removeUnfinished(place);
   });
-}
-
-export function isMerging(folder: string): boolean {
-  return existsSync(gitFile(folder, 'MERGE_HEAD'));
-}
-
-export function isRebasing(folder: string): boolean {
-  return ['rebase-merge', 'rebase-apply/rebasing'].some((name) => existsSync(gitFile(folder, name)));
-}
-
-export function gitFile(folder: string, name: string): string {
-  const gitDir = gitFolderOf(folder);
-  if (!gitDir) throw new Blocked(`The worktree ${folder} has gone.`, 'Run the same command again.');
-  return join(gitDir, name);
-}
-
-export function readNotes(folder: string): WorktreeNotes {
-  return readOwnJson(notesFile(folder)) ?? {};
-}
-
-export function writeNotes(folder: string, notes: WorktreeNotes): void {
-  writeDurably(notesFile(folder), JSON.stringify(notes));
-}
-
-export function updateNotes(folder: string, changes: WorktreeNotes): void {
-  writeNotes(folder, { ...readNotes(folder), ...changes });
-}
-
-function notesFile(folder: string): string {
-  return gitFile(folder, WORKTREE_NOTES);
 }
 
 /** Fetches the worktree from where a moved repository left it, or else drops git's record of a deleted one. */
@@ -190,8 +132,8 @@ function unfinishedFile(place: Place): string {
 }
 
 /** Two `git worktree` commands at once race on git's own files. */
-function takeTurn<Result>(place: Place, work: () => Promise<Result>): Promise<Result> {
-  return withGitLock(place, join(place.commonDir, 'constellation', 'worktrees.lock'), TURN_PATIENCE_MS, () => {
+function changeWorktrees<Result>(place: Place, work: () => Promise<Result>): Promise<Result> {
+  return inTurn(place, 'worktrees', () => {
     removeUnfinished(place);
     return work();
   });

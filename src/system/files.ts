@@ -9,7 +9,7 @@ import {
   realpathSync,
   statSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { errorCode } from './errors.ts';
 
@@ -68,12 +68,12 @@ export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
 }
 
-/** The real path, or the given one where nothing is there. */
+/** The real path, or just the absolute one where nothing is there. */
 export function withoutLinks(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {
-    return path;
+    return resolve(path);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { LineHits } from './line-hits.ts';
-import type { ReportPaths } from './place.ts';
+import type { ReportPaths } from './report-paths.ts';
 
 const BLOCK = /^(.+):(\d{1,9})\.\d+,(\d{1,9})\.\d+ (\d+) (\d+)$/;
 /** A real block takes some 60 bytes to span a few lines. Blocks may span one for each byte, and this many more. */

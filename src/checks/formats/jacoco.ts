@@ -1,6 +1,6 @@
 import type { XmlElement } from '@rgrove/parse-xml';
 import type { LineHits } from './line-hits.ts';
-import type { ReportPaths } from './place.ts';
+import type { ReportPaths } from './report-paths.ts';
 import { childElements, readXml } from './xml.ts';
 
 const SOURCE_FOLDERS = ['src/main/java', 'src/main/kotlin', 'src/main/groovy', 'src/main/scala', 'src'];

@@ -1,4 +1,4 @@
-import type { ReportPaths } from './place.ts';
+import type { ReportPaths } from './report-paths.ts';
 
 /** A `<testcase>` as written, with the names of the `<testsuite>`s around it and its failure text, if any. */
 export interface RawCase {

@@ -1,5 +1,5 @@
 import type { LineHits } from './line-hits.ts';
-import type { ReportPaths } from './place.ts';
+import type { ReportPaths } from './report-paths.ts';
 
 const LINE_HITS = /^DA:(\d+),(-?\d+(?:\.\d+)?(?:e\+?\d+)?)(?:,.*)?$/;
 

@@ -15,14 +15,14 @@ import { summarizeTask } from './summary.ts';
 import { readTrigger } from './trigger.ts';
 import { openVault } from './vault.ts';
 
-export interface Job {
+export interface CiJob {
   task: Task;
   /** Saves in the background, so that a machine that is lost costs only the runs under way. */
   checkpoint(): void;
 }
 
 /** Everything before the agents: who may start, the saved state, and the person's decision. */
-export async function beginJob(place: Place, progress: Context['progress']): Promise<Job> {
+export async function beginJob(place: Place, progress: Context['progress']): Promise<CiJob> {
   const trigger = readTrigger();
   const vault = await openVault(place.root, trigger.issue);
   if (!(await mayWrite({ ...vault.remote, cwd: place.root }, trigger.sender))) {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chargeRun, type Usage } from '../../core/budget.ts';
-import { clip } from '../../core/phrases.ts';
+import { clip, dollars } from '../../core/phrases.ts';
 import type { Task } from '../../core/schema.ts';
 import { spending } from '../../core/task.ts';
 import { displayName } from '../../core/vocabulary.ts';
@@ -36,7 +36,7 @@ export async function obtainAnswer(
     const ending = await launch(shift, task, dispatch, signal);
     const usage = { tokens: ending.tokens, costUsd: ending.costUsd };
     if (ending.kind === 'report' && !signal.aborted) {
-      watcher.ended(dispatch, `reported${usage.costUsd ? `, $${usage.costUsd.toFixed(2)}` : ''}`);
+      watcher.ended(dispatch, `reported${usage.costUsd ? `, ${dollars(usage.costUsd)}` : ''}`);
       return { text: ending.text, usage };
     }
     task = await updateTask(context.place, task.id, (current) =>

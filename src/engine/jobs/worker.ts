@@ -4,7 +4,7 @@ import type { Assignment, Evidence } from '../../checks/evidence.ts';
 import { measure } from '../../checks/measure.ts';
 import { noteSetupOutput } from '../../git/outfitting.ts';
 import { withGitLock } from '../../git/turns.ts';
-import { updateNotes } from '../../git/worktrees.ts';
+import { updateNotes } from '../../git/worktree-state.ts';
 import type { Place } from '../../store/locate.ts';
 import { KnownError } from '../../system/errors.ts';
 import { readOwnJson, writeDurably } from '../../system/files.ts';

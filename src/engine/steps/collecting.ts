@@ -9,7 +9,7 @@ import { keepInHistory, merge } from '../../git/merging.ts';
 import { keepLeftBehind } from '../../git/reflog.ts';
 import { bridge } from '../../git/rewritten.ts';
 import { saveWork } from '../../git/saving.ts';
-import { gitFile } from '../../git/worktrees.ts';
+import { gitDirOf } from '../../git/worktree-state.ts';
 import { defused } from '../../render/escape.ts';
 import { redactText } from '../../secrets/copied.ts';
 import { readStoredVerdict } from '../../store/records.ts';
@@ -29,7 +29,7 @@ export async function collect(context: Context, task: Task, item: Item): Promise
   const desk = run && (await deskOf(context, task, run));
   if (!run || !desk) return event;
   const saved = await (writes(run.agent) ? commitWork(context, task, run, desk) : undoChanges(context, run, desk));
-  await keepLeftBehind(context.place.root, gitFile(desk.folder, ''));
+  await keepLeftBehind(context.place.root, gitDirOf(desk.folder));
   return { ...event, ...saved };
 }
 

@@ -4,7 +4,7 @@ import type { Order } from '../../core/next-step.ts';
 import type { Run, Task } from '../../core/schema.ts';
 import { findItem } from '../../core/task.ts';
 import type { Event } from '../../core/transition.ts';
-import { readNotes } from '../../git/worktrees.ts';
+import { readNotes } from '../../git/worktree-state.ts';
 import { readRole } from '../../render/roles.ts';
 import { storedPromptFile } from '../../store/records.ts';
 import { writeDurably } from '../../system/files.ts';

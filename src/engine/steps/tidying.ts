@@ -4,7 +4,8 @@ import { leftOutPaths } from '../../git/outfitting.ts';
 import { keepLeftBehind } from '../../git/reflog.ts';
 import { readStatus, sortChanges } from '../../git/status.ts';
 import { tryWithGitLock } from '../../git/turns.ts';
-import { gitFile, isWorktree, removeWorktree } from '../../git/worktrees.ts';
+import { gitDirOf } from '../../git/worktree-state.ts';
+import { isWorktree, removeWorktree } from '../../git/worktrees.ts';
 import { type Context, rigFor, worktreeOf } from '../context.ts';
 import { WORKER_GRACE_MS } from '../jobs/requests.ts';
 
@@ -42,7 +43,7 @@ async function removeIfSaved({ place, settings, progress }: Context, item: Item)
       progress(`${folder} holds unsaved work, and was kept.`);
       return false;
     }
-    await keepLeftBehind(place.root, gitFile(folder, ''));
+    await keepLeftBehind(place.root, gitDirOf(folder));
   }
   await removeWorktree(place, folder);
   return true;

@@ -3,15 +3,8 @@ import { isSubtask } from '../../core/task.ts';
 import { git, isAncestor } from '../../git/git.ts';
 import { beginMerge, undoKilledMerge } from '../../git/merging.ts';
 import { copyFiles, isSetUp, leftOutPaths, setupKey } from '../../git/outfitting.ts';
-import {
-  ensureWorktree,
-  isMerging,
-  isRebasing,
-  isWorktree,
-  readNotes,
-  updateNotes,
-  type Worktree,
-} from '../../git/worktrees.ts';
+import { isMerging, isRebasing, readNotes, updateNotes, type Worktree } from '../../git/worktree-state.ts';
+import { ensureWorktree, isWorktree } from '../../git/worktrees.ts';
 import { redactText } from '../../secrets/copied.ts';
 import { Blocked } from '../../system/errors.ts';
 import { hash } from '../../system/hash.ts';

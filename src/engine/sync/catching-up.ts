@@ -5,7 +5,7 @@ import { isAncestor, mergeBaseOf, resolveCommit, tryGit } from '../../git/git.ts
 import { merge } from '../../git/merging.ts';
 import { adoptRewrite } from '../../git/rewritten.ts';
 import { readStatus } from '../../git/status.ts';
-import type { Worktree } from '../../git/worktrees.ts';
+import type { Worktree } from '../../git/worktree-state.ts';
 import { Blocked } from '../../system/errors.ts';
 import type { Context } from '../context.ts';
 import { mergeFooting, tipOf } from '../steps/collecting.ts';

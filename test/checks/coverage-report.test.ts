@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseLcov } from '../../src/checks/lcov.ts';
+import { parseCoverage } from '../../src/checks/coverage-report.ts';
 import type { Coverage } from '../../src/checks/test-case.ts';
 
 const ROOT = '/home/me/app';
 const SEEDED = { seed: 20_270_102, numRuns: 200 };
 
 function parse(text: string, files: string[] = [], reportPath = 'lcov.info'): Coverage {
-  return parseLcov(text, { root: ROOT, reportPath, exists: (path) => files.includes(path) });
+  return parseCoverage(text, { root: ROOT, reportPath, exists: (path) => files.includes(path) });
 }
 
 const record = (file: string, ...lines: string[]): string =>

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 
 /** Where a report was found: what it takes to turn the paths in it into paths from the repository's root. */
-export interface Place {
+export interface ReportSite {
   /** The checkout's absolute root, as the runner saw it (symbolic links resolved). */
   root: string;
   /** The report's own path, from the root. */
@@ -18,20 +18,20 @@ const LONGEST_PATH = 4096;
 export class ReportPaths {
   /** The folder of the package that wrote the report; empty for the root. */
   readonly packageFolder: string;
-  readonly #place: Place;
+  readonly #site: ReportSite;
   readonly #root: string;
   readonly #rootInText: RegExp;
   readonly #folders: string[];
   readonly #found = new Map<string, string | null>();
 
-  constructor(place: Place) {
-    this.#place = place;
-    this.#root = forwardSlashes(place.root).replace(/\/+$/, '');
+  constructor(site: ReportSite) {
+    this.#site = site;
+    this.#root = forwardSlashes(site.root).replace(/\/+$/, '');
     const spellings = [this.#root, encodeURI(this.#root)].map((root) => root.replace(/[^\w/]/g, '\\$&'));
     const root = spellings.join('|').replaceAll('/', '[/\\\\]');
     this.#rootInText = new RegExp(`(?:file://)?(?<![\\w.])(?:${root})(?:([/\\\\])|(?![\\w.-]))`, 'g');
-    const above = foldersAbove(forwardSlashes(place.reportPath));
-    const isPackage = (folder: string): boolean => MANIFESTS.some((name) => place.exists(posix.join(folder, name)));
+    const above = foldersAbove(forwardSlashes(site.reportPath));
+    const isPackage = (folder: string): boolean => MANIFESTS.some((name) => site.exists(posix.join(folder, name)));
     this.packageFolder = above.find(isPackage) ?? '';
     this.#folders = [...new Set([this.packageFolder, ...above])];
   }
@@ -40,7 +40,7 @@ export class ReportPaths {
   find(path: string): string | null {
     let file = this.#found.get(path);
     if (file === undefined) {
-      file = this.#candidates(path).find((candidate) => this.#place.exists(candidate)) ?? null;
+      file = this.#candidates(path).find((candidate) => this.#site.exists(candidate)) ?? null;
       this.#found.set(path, file);
     }
     return file;

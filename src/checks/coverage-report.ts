@@ -2,19 +2,19 @@ import { readGoProfile } from './formats/go-profile.ts';
 import { readJacoco } from './formats/jacoco.ts';
 import { readLcovRecords } from './formats/lcov-records.ts';
 import type { LineHits } from './formats/line-hits.ts';
-import { type Place, ReportPaths } from './formats/place.ts';
+import { ReportPaths, type ReportSite } from './formats/report-paths.ts';
 import type { Coverage } from './test-case.ts';
 
 /**
  * The line hits of one coverage report: lcov, or what Go and Maven write without a converter (a cover profile,
  * JaCoCo's XML). Throws where the report is empty, cut off or about other code.
  */
-export function parseLcov(text: string, place: Place): Coverage {
-  const what = `The coverage report ${place.reportPath}`;
+export function parseCoverage(text: string, site: ReportSite): Coverage {
+  const what = `The coverage report ${site.reportPath}`;
   const start = text.trimStart();
   if (start === '') throw new Error(`${what} is empty`);
   const read = start.startsWith('mode:') ? readGoProfile : start.startsWith('<') ? readJacoco : readLcovRecords;
-  const coverage = merge(read(start, new ReportPaths(place), what));
+  const coverage = merge(read(start, new ReportPaths(site), what));
   if (Object.keys(coverage).length === 0) throw new Error(`${what} measures no file of this checkout`);
   return coverage;
 }
