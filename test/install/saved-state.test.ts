@@ -54,6 +54,14 @@ test("a subtask's half-resolved merge goes on in another clone", async () => {
   expect(git(review.cwd, 'diff', '--name-status', 'main')).toBe('A\tboth.txt\nA\tnotes.txt\nD\tsrc/math.js');
 });
 
+test('a save during a call takes along no file of its lock', async () => {
+  const { bare, project } = await makeRemote(createTask);
+  const records = '.git/constellation/tasks/TASK-001';
+  write(join(project.root, records), { 'task.lock': '', 'task.lock.holder': 'live', 'r1.report.md': 'A report' });
+  await project.ok('ci', 'save', '7');
+  expect(git(bare, 'ls-tree', '--name-only', STATE)).toBe('board\nrecord.r1.report.md');
+});
+
 test('a push that fails once is tried again, and a clone that is behind cannot save over another', async () => {
   const { bare, project, clone } = await makeRemote(createTask);
   writeFileSync(join(bare, 'hooks', 'pre-receive'), '#!/bin/sh\nrm "$0"\nexit 1\n', { mode: 0o755 });

@@ -9,7 +9,7 @@ import { type Context, makeContext } from '../context.ts';
 import { processMark } from '../headless/shift.ts';
 import { withdrawJob } from '../jobs/requests.ts';
 import { applyTrigger } from './deciding.ts';
-import { draftStoppedTask, followPullRequest } from './pull-request.ts';
+import { catchUpWithPullRequest, draftStoppedTask } from './pull-request.ts';
 import { localTask, restoreState, saveState } from './state.ts';
 import { summarizeTask } from './summary.ts';
 import { readTrigger } from './trigger.ts';
@@ -35,7 +35,7 @@ export async function beginJob(place: Place, progress: Context['progress']): Pro
   await git(place.root, ['config', '--replace-all', 'credential.helper', '!gh auth git-credential']);
   const context = await restoreState(place, vault, progress);
   const task = await applyTrigger(context, vault, trigger);
-  await followPullRequest(context, task, vault.remote);
+  await catchUpWithPullRequest(context, task, vault.remote);
   // A job that cannot save must not pay for an agent.
   await saveState(context, vault);
   let saving = Promise.resolve();

@@ -12,7 +12,7 @@ import { sync } from '../sync/syncing.ts';
 import { summarizeProblem } from './summary.ts';
 
 /** Takes in what has happened on the task's pull request since the last job. */
-export async function followPullRequest(context: Context, task: Task, remote: GitHubRemote): Promise<void> {
+export async function catchUpWithPullRequest(context: Context, task: Task, remote: GitHubRemote): Promise<void> {
   if (!task.pr?.url || task.state === 'done') return;
   if (task.state === 'human-test') {
     const [news] = await sync(context, task.id);

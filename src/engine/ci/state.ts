@@ -23,7 +23,7 @@ const BUNDLE = 'bundle';
 const TIPS = 'tips';
 const RECORD = 'record.';
 /** Locks, and the files of checks under way, which belong to one machine. */
-const LOCAL_RECORD = /\.lock$|^job[.-]/;
+const LOCAL_RECORD = /\.lock(\.holder)?$|^job[.-]/;
 const SAVE_PATIENCE_MS = 120_000;
 
 /** Gives a fresh clone the board, records, branches and worktrees, or an empty board where none was saved. */
