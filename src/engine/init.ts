@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { detectBase, noCommits } from '../git/base.ts';
-import { resolveCommit } from '../git/git.ts';
+import { resolveCommit } from '../git/history.ts';
 import { FORMAT_VERSION } from '../store/format.ts';
 import { checkoutPointer, isInside, type Place } from '../store/locate.ts';
 import { withBoardLock } from '../store/locking.ts';

@@ -2,7 +2,7 @@ import type { Task } from '../core/schema.ts';
 import { isUnfinished, pendingSubtasks } from '../core/task.ts';
 import { prerequisiteIds, waitsFinder } from '../core/waiting.ts';
 import { baseTip, holdsChange } from '../git/base.ts';
-import { isAncestor, resolveCommit } from '../git/git.ts';
+import { isAncestor, resolveCommit } from '../git/history.ts';
 import { readCurrentTasks } from '../store/read.ts';
 import { Blocked } from '../system/errors.ts';
 import { baseOf, type Context } from './context.ts';

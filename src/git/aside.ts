@@ -1,4 +1,5 @@
-import { git, looseCommit, resolveCommit, tryGit } from './git.ts';
+import { git, tryGit } from './git.ts';
+import { looseCommit, resolveCommit } from './history.ts';
 import { clearGitLocks } from './locks.ts';
 import { stage } from './staging.ts';
 import { readStatus } from './status.ts';

@@ -1,6 +1,7 @@
 import { InputError } from '../system/errors.ts';
 import { changedFiles, touchedPaths } from './diffs.ts';
-import { git, isAncestor, looseCommit, mergeBaseOf, resolveCommit, tryGit } from './git.ts';
+import { git, tryGit } from './git.ts';
+import { isAncestor, looseCommit, mergeBaseOf, resolveCommit } from './history.ts';
 
 const USUAL_BASES = ['main', 'master', 'trunk', 'develop'];
 /** Bounds on the search for the commit in which a change was squashed. */

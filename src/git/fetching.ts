@@ -1,5 +1,6 @@
 import type { Place } from '../store/locate.ts';
-import { gitFailure, resolveCommit, tryGit } from './git.ts';
+import { gitFailure, tryGit } from './git.ts';
+import { resolveCommit } from './history.ts';
 import { SILENCE_MS } from './remote.ts';
 import { inTurn } from './turns.ts';
 

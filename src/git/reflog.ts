@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { asideRef, git, tryGit } from './git.ts';
+import { git, tryGit } from './git.ts';
+import { asideRef } from './history.ts';
 
 const KEPT_ANYWAY = ['--branches', '--tags', '--remotes', '--glob=refs/constellation'];
 

@@ -1,6 +1,7 @@
 import { Blocked } from '../system/errors.ts';
-import { git, gitFailure, isAncestor, tryGit } from './git.ts';
+import { git, gitFailure, tryGit } from './git.ts';
 import { githubRepository } from './github-remote.ts';
+import { isAncestor } from './history.ts';
 
 export interface GitHubRemote {
   name: string;

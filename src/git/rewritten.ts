@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { asideRef, git, isAncestor, looseCommit, mergeBaseOf } from './git.ts';
+import { git } from './git.ts';
+import { asideRef, isAncestor, looseCommit, mergeBaseOf } from './history.ts';
 import type { Worktree } from './worktree-state.ts';
 
 // History that others have rewritten, by a squash, a rebase or a forced push.

@@ -1,6 +1,7 @@
 import type { Task } from '../../core/schema.ts';
 import { fetchedTip } from '../../git/fetching.ts';
-import { git, isAncestor, looseCommit } from '../../git/git.ts';
+import { git } from '../../git/git.ts';
+import { isAncestor, looseCommit } from '../../git/history.ts';
 import { merge } from '../../git/merging.ts';
 import type { GitHubRemote } from '../../git/remote.ts';
 import { Blocked } from '../../system/errors.ts';

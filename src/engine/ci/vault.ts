@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { git, looseCommit, resolveCommit } from '../../git/git.ts';
+import { git } from '../../git/git.ts';
+import { looseCommit, resolveCommit } from '../../git/history.ts';
 import { findGitHubRemote, type GitHubRemote, SILENCE_MS } from '../../git/remote.ts';
 import { STATE_KEY } from '../../install/workflow.ts';
 import { Blocked } from '../../system/errors.ts';

@@ -5,7 +5,7 @@ import { isDelivered } from '../../core/task.ts';
 import type { Event } from '../../core/transition.ts';
 import { detectBase } from '../../git/base.ts';
 import { fetchBranches } from '../../git/fetching.ts';
-import { resolveCommit } from '../../git/git.ts';
+import { resolveCommit } from '../../git/history.ts';
 import { findGitHubRemote, type GitHubRemote, push, remoteBranchName } from '../../git/remote.ts';
 import { defused } from '../../render/escape.ts';
 import { knownSecrets } from '../../secrets/copied.ts';

@@ -1,5 +1,6 @@
 import type { Item, Task } from '../../core/schema.ts';
-import { isAncestor, tryGit } from '../../git/git.ts';
+import { tryGit } from '../../git/git.ts';
+import { isAncestor } from '../../git/history.ts';
 import { leftOutPaths } from '../../git/outfitting.ts';
 import { keepLeftBehind } from '../../git/reflog.ts';
 import { readStatus, sortChanges } from '../../git/status.ts';

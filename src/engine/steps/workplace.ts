@@ -1,6 +1,7 @@
 import type { Item, Task } from '../../core/schema.ts';
 import { isSubtask } from '../../core/task.ts';
-import { git, isAncestor } from '../../git/git.ts';
+import { git } from '../../git/git.ts';
+import { isAncestor } from '../../git/history.ts';
 import { beginMerge, undoKilledMerge } from '../../git/merging.ts';
 import { copyFiles, isSetUp, leftOutPaths, setupKey } from '../../git/outfitting.ts';
 import { isMerging, isRebasing, readNotes, updateNotes, type Worktree } from '../../git/worktree-state.ts';

@@ -1,7 +1,8 @@
 import type { CatchUp } from '../../core/following.ts';
 import type { Task } from '../../core/schema.ts';
 import type { MergeConflict } from '../../core/transition.ts';
-import { isAncestor, mergeBaseOf, resolveCommit, tryGit } from '../../git/git.ts';
+import { tryGit } from '../../git/git.ts';
+import { isAncestor, mergeBaseOf, resolveCommit } from '../../git/history.ts';
 import { merge } from '../../git/merging.ts';
 import { adoptRewrite } from '../../git/rewritten.ts';
 import { readStatus } from '../../git/status.ts';
