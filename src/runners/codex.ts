@@ -5,6 +5,7 @@ import * as z from 'zod';
 import type { Model } from '../core/vocabulary.ts';
 import { readIfPresent } from '../system/files.ts';
 import { type Cli, commandOf, notLoggedIn, probe } from './cli.ts';
+import { serversOff } from './codex-servers.ts';
 import { describeExit, errorEnding, total } from './endings.ts';
 import { jsonLines } from './json.ts';
 import type { Ending, Invocation, Launch, Output, Runner, RunnerSettings } from './runner.ts';
@@ -60,7 +61,6 @@ function invocation(launch: Launch, settings: RunnerSettings): Invocation {
     'sandbox_workspace_write.network_access': launch.writes,
     'sandbox_workspace_write.writable_roots': launch.writes ? writableFolders(launch) : [],
     ...Object.fromEntries(FEATURES_OFF.map((feature) => [`features.${feature}`, false])),
-    ...Object.fromEntries(usersMcpServers().map((server) => [`mcp_servers.${server}.enabled`, false])),
   };
   const args = [
     ['exec', '--json', '--cd', launch.cwd],
@@ -68,6 +68,7 @@ function invocation(launch: Launch, settings: RunnerSettings): Invocation {
     // A command that one of the user's rules allows would run outside the sandbox.
     ['--ignore-rules', '--sandbox', launch.writes ? 'workspace-write' : 'read-only'],
     Object.entries(config).flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]),
+    ['-c', `mcp_servers=${serversOff(codexHome(), launch.cwd)}`],
     settings.args ?? [],
     ['-'],
   ];
@@ -80,12 +81,6 @@ function writableFolders({ cwd, scratch, writtenByVerify, lockedByLookups = [] }
   const isLinked = statSync(link, { throwIfNoEntry: false })?.isFile();
   const gitFolder = isLinked && readFileSync(link, 'utf8').match(/^gitdir: (.+)/)?.[1];
   return [scratch, ...writtenByVerify, ...lockedByLookups, ...(gitFolder ? [resolve(cwd, gitFolder)] : [])];
-}
-
-/** They can be turned off only by name, or together with the user's provider. */
-function usersMcpServers(): string[] {
-  const config = String(readIfPresent(join(codexHome(), 'config.toml')) ?? '');
-  return [...config.matchAll(/^\s*\[mcp_servers\.["']?([\w-]+)["']?\]/gm)].flatMap(([, name]) => name ?? []);
 }
 
 export function codexHome(): string {
