@@ -17,5 +17,5 @@ export async function run({ place, args, options }: Call<InstallOptions & Identi
       const data = install(draft, targets, chosenHarnesses(options), checkedIdentity(options));
       return { data, text: () => outcomeText(place.root, data) };
     });
-  return options.agent === undefined ? edit() : keepingInboxes(place, edit);
+  return targets === 'ci' ? edit() : keepingInboxes(place, edit);
 }

@@ -19,6 +19,10 @@ export function messagesFolder({ commonDir }: Place): string {
   return join(commonDir, 'constellation', 'messages');
 }
 
+export function workspaceFile(folder: string, name: string): string {
+  return join(folder, `${plainName(name)}.db`);
+}
+
 export function repositoryWorkspace(place: Place, patienceMs?: number): Promise<Workspace> {
   return openWorkspace(messagesFolder(place), OWN_WORKSPACE, place, patienceMs);
 }
@@ -30,6 +34,6 @@ export async function openWorkspace(
   place?: Place,
   patienceMs?: number,
 ): Promise<Workspace> {
-  const db = await Database.open(join(folder, `${plainName(name)}.db`), patienceMs);
+  const db = await Database.open(workspaceFile(folder, name), patienceMs);
   return { db, redactor: () => redactorFor(place) };
 }
