@@ -27,6 +27,9 @@ const WAYS = {
   directly: (to) => ({ to }),
   'in a channel': () => ({ channel: 'a' }),
   'by mentions': (to) => ({ channel: 'a', text: `Thanks @${to}` }),
+  'with a copy to a person': () => ({ channel: 'a', text: 'Thanks! cc @person' }),
+  'with a copy to a third': () => ({ channel: 'a', text: 'Thanks! cc @cy' }),
+  'one in a channel and one directly': (to) => (to === 'bob' ? { channel: 'a', text: '@bob hi' } : { to }),
   'by replies': (_, reply_to) => ({ channel: 'a', reply_to }),
 };
 
@@ -52,6 +55,7 @@ test('one alone, three in a round, and an agent with a person are never capped',
   const { ann, bob, cy, person } = await cast();
   expect(await talk([ann], () => ({ to: 'bob' }))).toBe(45);
   expect(await talk([ann, bob, cy], WAYS['in a channel'])).toBe(45);
+  expect(await talk([ann, bob, cy], (to) => ({ channel: 'ring', text: `@${to}` }), 90)).toBe(90);
   expect(await talk([ann, bob, ann, cy], () => ({ channel: 'b' }))).toBe(45);
   expect(await talk([ann, person], WAYS.directly)).toBe(45);
 });
@@ -71,7 +75,15 @@ test('two sessions of one agent are capped too', async () => {
   expect(await talk([ann, await agent('ann', 'second')], (to, reply_to) => ({ to, reply_to }))).toBe(20);
 });
 
-test('two are capped where one writes in a channel and the other answers directly', async () => {
-  const { ann, bob } = await cast();
-  expect(await talk([ann, bob], (to) => WAYS[to === 'bob' ? 'by mentions' : 'directly'](to))).toBe(40);
+test('two have one count wherever they write, and a person lifts it where they last wrote', async () => {
+  const { ann, bob, cy, person } = await cast();
+  await talk([ann, bob], WAYS.directly, 6);
+  await talk([ann, bob], () => ({ channel: 'busy' }), 4);
+  await cy('send_message', { channel: 'busy', text: 'This takes back only the turns that were taken here' });
+  await talk([ann, bob], () => ({ channel: 'a' }), 6);
+  expect(await talk([ann, bob], () => ({ channel: 'b' }))).toBe(8);
+  await person('send_message', { channel: 'a', text: 'Too early a place' });
+  expect(await talk([ann, bob], (to) => ({ channel: 'c', text: `@${to}` }))).toBe(0);
+  await person('send_message', { channel: 'b', text: 'Go on' });
+  expect(await talk([ann, bob], WAYS.directly)).toBe(20);
 });

@@ -20,62 +20,59 @@ export function applyLoopCap(db: Database, me: Visitor, message: Envelope, addre
   if (me.kind === 'board') return;
   db.run('DELETE FROM exchanges WHERE at < :since', { since: quietSince() });
   if (me.kind === 'person') {
-    for (const { id } of addressed) clear(db, message, ':id IN (low, high)', id);
-    clear(db, message, 'channel = :channel');
+    for (const { id } of addressed) lift(db, message, ':id IN (low, high)', id);
+    lift(db, message, 'channel = :channel');
     return;
   }
   // Two who only happen to post in turn are in no loop once a third joins in.
-  clear(
-    db,
-    message,
-    `channel = :channel AND :id NOT IN (low, high) AND NOT addressed AND turns < ${MOST_TURNS}`,
-    me.id,
+  db.run(
+    `UPDATE exchanges SET turns = addressed_turns, speaker = addresser, message = :message
+     WHERE channel = :channel AND :me NOT IN (low, high) AND turns > addressed_turns AND turns < ${MOST_TURNS}`,
+    { message: message.id, channel: message.channel, me: me.id },
   );
   const previous = lastOtherSpeaker(db, message);
-  const peers = addressed.length === 0 && previous ? [previous] : addressed;
-  for (const peer of peers.filter(({ kind }) => kind === 'agent')) {
-    count(db, me, peer, message, addressed.length > 0, peer.id === previous?.id ? previous.message : 0);
+  const peers = new Map([...addressed, ...(previous ? [previous] : [])].map((peer) => [peer.id, peer]));
+  for (const peer of [...peers.values()].filter(({ kind }) => kind === 'agent')) {
+    const isAddressed = addressed.some(({ id }) => id === peer.id);
+    count(db, me, peer, message, isAddressed, peer.id === previous?.id ? previous.message : 0);
   }
 }
 
-/** `opener` is the peer's last message, which counts too where this one is the first answer. */
+/** `opener` is the peer's last message in the channel. One that was a turn towards nobody becomes one by this answer. */
 function count(db: Database, me: Visitor, peer: Member, message: Envelope, addressed: boolean, opener: number): void {
-  const pair = { channel: message.channel ?? '', low: Math.min(me.id, peer.id), high: Math.max(me.id, peer.id) };
+  const pair = { low: Math.min(me.id, peer.id), high: Math.max(me.id, peer.id) };
   const before = db.get<Exchange>(
-    'SELECT turns, speaker, message FROM exchanges WHERE channel = :channel AND low = :low AND high = :high',
+    'SELECT turns, speaker, message FROM exchanges WHERE low = :low AND high = :high',
     pair,
   ) ?? { turns: 0, speaker: null, message: 0 };
-  if (before.turns >= MOST_TURNS) {
+  const opened = opener > before.message && before.speaker !== `agent ${peer.id}`;
+  const taken = before.turns + Number(opened);
+  if (taken >= MOST_TURNS) {
     throw new Blocked(
       `Loop cap: you and ${peer.name} have exchanged ${MOST_TURNS} messages in turn, so this one was not sent.`,
-      `Go on with your work, or tell the user. The cap lifts when a person posts there or to one of you, or after ${QUIET_MINUTES} quiet minutes.`,
+      `Go on with your work, or tell the user. The cap lifts when a person posts to one of you or in the channel where you two last wrote, or after ${QUIET_MINUTES} quiet minutes.`,
     );
   }
   // Two sessions of one agent can loop too.
   const speaker = peer.id === me.id ? `session ${me.session}` : `agent ${me.id}`;
-  const opened = before.turns === 0 && opener > before.message;
-  const turns = before.turns + Number(opened) + Number(speaker !== before.speaker);
-  db.run('REPLACE INTO exchanges VALUES (:channel, :low, :high, :turns, :speaker, :addressed, :message, :now)', {
-    ...pair,
-    turns,
-    speaker,
-    addressed: Number(addressed),
-    message: message.id,
-    now: Date.now(),
-  });
-  // An answer passes the turn wherever the two talk, or one could ask in a channel and the other answer directly for ever.
-  db.run('UPDATE exchanges SET speaker = :speaker WHERE low = :low AND high = :high AND turns > 0', {
-    ...pair,
-    speaker,
-  });
+  const turns = taken + Number(opened || speaker !== before.speaker);
+  db.run(
+    `INSERT INTO exchanges (low, high, turns, speaker, channel, message, at)
+     VALUES (:low, :high, :turns, :speaker, :channel, :message, :now)
+     ON CONFLICT DO UPDATE SET
+       turns = :turns, speaker = :speaker, channel = coalesce(:channel, channel), message = :message, at = :now`,
+    { ...pair, turns, speaker, channel: message.channel, message: message.id, now: Date.now() },
+  );
+  if (addressed)
+    db.run('UPDATE exchanges SET addressed_turns = turns, addresser = speaker WHERE low = :low AND high = :high', pair);
 }
 
-function clear(db: Database, { id: message, channel }: Envelope, condition: string, id?: number): void {
-  db.run(`UPDATE exchanges SET turns = 0, speaker = NULL, message = :message WHERE turns > 0 AND ${condition}`, {
-    message,
-    channel,
-    id,
-  });
+function lift(db: Database, { id: message, channel }: Envelope, condition: string, id?: number): void {
+  db.run(
+    `UPDATE exchanges SET turns = 0, speaker = NULL, addressed_turns = 0, addresser = NULL, channel = NULL, message = :message
+     WHERE ${condition}`,
+    { message, channel, id },
+  );
 }
 
 function lastOtherSpeaker(db: Database, { channel, sender }: Envelope): (Member & { message: number }) | undefined {

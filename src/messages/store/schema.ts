@@ -48,11 +48,12 @@ CREATE INDEX unsurfaced ON inbox (member, message) WHERE surfaced = 0;
 -- Mentions of names that nobody has yet.
 CREATE TABLE unclaimed (name TEXT, message INTEGER, PRIMARY KEY (name, message)) WITHOUT ROWID;
 
--- The loop cap's count for two agents in a channel; the channel of direct messages is ''.
+-- The loop cap's count for two agents, wherever they write, and the channel in which they last did.
+-- addressed_turns and addresser are turns and speaker as of the last message that reached the other's inbox.
 CREATE TABLE exchanges (
-  channel TEXT, low INTEGER, high INTEGER, turns INTEGER NOT NULL, speaker TEXT, addressed INTEGER NOT NULL,
-  message INTEGER NOT NULL, at INTEGER NOT NULL,
-  PRIMARY KEY (channel, low, high)
+  low INTEGER, high INTEGER, turns INTEGER NOT NULL, speaker TEXT, addressed_turns INTEGER NOT NULL DEFAULT 0,
+  addresser TEXT, channel TEXT, message INTEGER NOT NULL, at INTEGER NOT NULL,
+  PRIMARY KEY (low, high)
 ) WITHOUT ROWID;
 
 PRAGMA user_version = ${FORMAT_VERSION};
