@@ -29,7 +29,9 @@ export function calledCommand(program: Command): string | undefined {
 
 function usageError({ code, message }: CommanderError, program: Command): InputError {
   const command = calledCommand(program);
-  const hint = `See \`constellation ${command ? `${command} ` : ''}--help\`.`;
+  const isText = code === 'commander.unknownOption' && command === 'say';
+  const help = `See \`constellation ${command ? `${command} ` : ''}--help\`.`;
+  const hint = isText ? `A text that starts with - goes last, after \`--\`. ${help}` : help;
   if (code !== 'commander.help')
     return new InputError(message.replace(/^error: /, '').replace(/\n\((.*)\)$/, '. $1'), hint);
   const asked = program.args.at(-1) ?? '';

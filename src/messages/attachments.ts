@@ -5,7 +5,7 @@ import { gitFailure, tryGit } from '../git/git.ts';
 import { findCheckout, isInside, type Place } from '../store/locate.ts';
 import { InputError } from '../system/errors.ts';
 import { readTextFile } from '../system/text-input.ts';
-import { requireWithin } from './limits.ts';
+import { characters, requireWithin } from './limits.ts';
 import { type SharedFile, SMALLER_BUNDLE } from './store/bundles.ts';
 import { taskSheet } from './task-sheet.ts';
 
@@ -26,7 +26,7 @@ export async function attach(place: Place, paths: string[], task?: string): Prom
       );
     }
     const content = statSync(file).size === 0 ? '' : readTextFile(file, 'file', LARGEST_FILE_BYTES, TEXT_FILES);
-    size += content.length;
+    size += characters(content);
     requireWithin('bundle', size, SMALLER_BUNDLE);
     files.push({ path, content });
   }

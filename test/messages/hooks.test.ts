@@ -46,13 +46,18 @@ test('stop surfaces each item once, to the session that asked until that ends', 
   expect(reason).not.toContain('The first');
 });
 
-test('a harness that gives its MCP server no session id still hears its reply', async () => {
+test('a harness that gives its MCP server no session id still hears its reply, which falls back at the end', async () => {
   const project = await repository();
   const opencode = await overStdio(project, { client: 'opencode' });
   const { id } = await opencode.call('send_message', { to: 'person', text: 'Which one?' });
   await project.ok('say', '--reply-to', String(id), 'The first');
   const { json } = await hook(project, 'stop', { session_id: 'ses_1' }, ['--harness', 'opencode']);
   expect(json.reason).toContain('The first');
+
+  const next = await overStdio(project, { client: 'opencode' });
+  expect((await next.call('check_inbox')).unread).toBe(0);
+  await hook(project, 'session-end', { session_id: 'ses_1' }, ['--harness', 'opencode']);
+  expect((await next.call('check_inbox')).items).toMatchObject([{ text: 'The first' }]);
 });
 
 test('a hook that cannot work exits with 0, prints nothing and says why on stderr', async () => {

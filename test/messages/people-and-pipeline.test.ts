@@ -75,3 +75,9 @@ test('the pipeline opens no store without a channel, and goes on when a post fai
   expect([stopped.action, stopped.exitCode]).toEqual(['stop', 4]);
   expect(stopped.stderr).toContain('Could not post in the channel');
 });
+
+test('say tells how to post a text that looks like an option', async () => {
+  const project = await repository();
+  expect((await project.run(['say', '--channel', 'a', '- a point'])).stderr).toContain('after `--`');
+  expect((await project.run(['say', '--channel', 'a', '--', '- a point'])).exitCode).toBe(0);
+});

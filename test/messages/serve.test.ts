@@ -23,7 +23,7 @@ test('a token decides agent and workspace, is stored hashed, and stops working w
   const asAnn = await overHttp(url, ann.token);
   const asBob = await overHttp(url, bob.token, { versionNegotiation: { mode: 'auto' } });
   const elsewhere = await overHttp(url, eve.token);
-  expect(asAnn.tools).toHaveLength(12);
+  expect((await asAnn.client.listTools()).tools).toHaveLength(12);
   const { id } = await asAnn.call('send_message', { to: 'bob', text: `Is ${GITHUB_TOKEN} ours, or ${eve.token}?` });
   const waiting = asAnn.call('await_replies', { message_id: id });
   expect((await project.ok('inbox', 'bob')).items).toMatchObject([
@@ -150,4 +150,21 @@ test('a token gets so much text and so many calls a minute', async () => {
   await expect(send(1)).rejects.toThrow(/limit of calls and text/);
   vi.advanceTimersByTime(60_000);
   expect(await send(1)).toBe('answered');
+});
+
+test('the direct clients of one token are sessions of their own, until they close or say goodbye', async () => {
+  const project = await repository();
+  const [url, { token }] = await Promise.all([serve(project), project.ok('token', 'issue', 'ann')]);
+  const [closer, leaver, other] = await Promise.all([1, 2, 3].map(() => overHttp(url, token)));
+  for (const [text, asker] of Object.entries({ closer, leaver })) {
+    await asker.call('update_session', { doing: text });
+    const { id } = await asker.call('send_message', { to: 'person', text: 'Which one?' });
+    await project.ok('say', '--reply-to', String(id), text);
+  }
+  const inbox = async ({ call }) => texts((await call('check_inbox')).items);
+  expect(await Promise.all([closer, leaver, other].map(inbox))).toEqual([['closer'], ['leaver'], []]);
+  expect((await other.call('list_agents')).agents[0].sessions).toHaveLength(2);
+  await closer.client.close();
+  await leaver.client.transport.terminateSession();
+  await expect.poll(() => inbox(other), { timeout: 10_000 }).toEqual(['closer', 'leaver']);
 });

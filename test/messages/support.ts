@@ -40,7 +40,6 @@ async function connected(transport, name, options) {
   const client = new Client({ name, version: '1' }, options);
   onTestFinished(() => client.close());
   await client.connect(transport);
-  const { tools } = await client.listTools();
   const attempt = async (tool, args, _meta) => {
     const result = await client.callTool({ name: `constellation_v1_${tool}`, arguments: args, _meta });
     return [Boolean(result.isError), JSON.parse(result.content[0].text)];
@@ -52,7 +51,7 @@ async function connected(transport, name, options) {
       if (failed !== wanted) throw new Error(`${tool} answered ${JSON.stringify(answer)}`);
       return failed ? `${answer.error} ${answer.hint}` : answer;
     };
-  return { client, tools, pid: transport.pid, call: expecting(false), refusal: expecting(true) };
+  return { client, pid: transport.pid, call: expecting(false), refusal: expecting(true) };
 }
 
 /** A real `serve` process on a free port of loopback. Returns its URL. */

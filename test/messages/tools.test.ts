@@ -10,9 +10,10 @@ test('twelve small, annotated tools carry a question and its answer between two 
     overStdio(project, { client: 'claude-code', session: 's1', versionNegotiation: { mode: 'auto' } }),
     overStdio(project, { client: 'codex-mcp-client' }),
   ]);
-  expect(claude.tools).toHaveLength(12);
-  expect(Buffer.byteLength(JSON.stringify(claude.tools))).toBeLessThan(6000);
-  for (const { name, annotations } of codex.tools) {
+  const { tools } = await claude.client.listTools();
+  expect(tools).toHaveLength(12);
+  expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(6000);
+  for (const { name, annotations } of tools) {
     expect(name).toMatch(/^constellation_v1_\w{1,28}$/);
     expect([{ readOnlyHint: true }, { destructiveHint: false, openWorldHint: false }]).toContainEqual(annotations);
   }
@@ -60,6 +61,22 @@ test('a reply goes to the session that asked, and to the agent once that has clo
   expect((await other.call('check_inbox')).items).toEqual([]);
   await asker.client.close();
   expect((await other.call('check_inbox')).items).toMatchObject([{ text: 'The first', person: true, why: 'reply' }]);
+});
+
+test('an agent exists once it has connected, and catches up on a channel from its start', async () => {
+  const project = await repository();
+  const ann = await overStdio(project, { agent: 'ann' });
+  const codex = await overStdio(project, { client: 'codex-mcp-client' });
+  expect((await ann.call('send_message', { to: 'codex', text: '🎉'.repeat(8000) })).notified).toEqual(['codex']);
+
+  for (const text of 'abcde') await ann.call('send_message', { channel: 'a', text });
+  const read = (query) => codex.call('read_channel', { channel: 'a', limit: 2, ...query });
+  const pages = [await read()];
+  while (pages.at(-1).more) pages.push(await read({ after: pages.at(-1).messages.at(-1).id }));
+  expect(pages.map(({ messages }) => texts(messages).join(''))).toEqual(['ab', 'cd', 'e']);
+  const { messages } = await read({ newest: true });
+  expect(texts(messages)).toEqual(['d', 'e']);
+  expect(texts((await read({ before: messages[0].id })).messages)).toEqual(['b', 'c']);
 });
 
 test('bad input is a clear tool error, and the server goes on', async () => {

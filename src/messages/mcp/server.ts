@@ -18,8 +18,6 @@ export interface Client {
 export interface Backend {
   link: Link;
   identify(client: Client): Caller;
-  /** The client has asked for the tools, as it does when it starts. */
-  greet?(caller: Caller): Promise<void>;
   attach(paths: string[], task?: string): Promise<SharedFile[]>;
 }
 
@@ -40,10 +38,7 @@ export function mcpServer(backend: Backend): McpServer {
   };
   // Handlers of our own, in place of registerTool, keep the schemas small and make every error JSON with a hint.
   mcp.server.registerCapabilities({ tools: {} });
-  mcp.server.setRequestHandler('tools/list', async (_, context) => {
-    await backend.greet?.(callerOf(context));
-    return { tools: listTools() };
-  });
+  mcp.server.setRequestHandler('tools/list', () => ({ tools: listTools() }));
   mcp.server.setRequestHandler('tools/call', async ({ params }, context) => {
     try {
       return asText(await callTool(backend, callerOf(context), params.name, params.arguments, context.mcpReq.signal));
@@ -63,6 +58,12 @@ async function callTool(
 ): Promise<unknown> {
   const name = (Object.keys(ARGUMENTS) as ToolName[]).find((known) => PREFIX + known === fullName);
   if (!name) throw new InputError(`There is no tool "${clip(fullName, 80)}".`, 'List the tools again.');
+  if (name === 'read_channel') {
+    // People start at the newest messages. An agent that catches up starts at the oldest, or it would miss some.
+    const { newest, after = 0, ...query } = parseArguments(ARGUMENTS[name], given);
+    const isBackwards = newest || (query.before && !after);
+    return link(caller, name, isBackwards ? query : { ...query, after }, signal);
+  }
   if (name !== 'share_context') return link(caller, name, parseArguments(ARGUMENTS[name], given), signal);
   const { files = [], task, ...bundle } = parseArguments(ARGUMENTS[name], given);
   return link(caller, name, { ...bundle, files: files.length > 0 || task ? await attach(files, task) : [] }, signal);

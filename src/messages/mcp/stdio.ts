@@ -5,7 +5,8 @@ import type { Caller } from '../caller.ts';
 import { connectOnDemand, type Destination } from '../connect.ts';
 import { harnessOf } from '../harness.ts';
 import { HEARTBEAT_MS } from '../store/sessions.ts';
-import { type Client, mcpServer } from './server.ts';
+import { GreetingTransport } from './greeting.ts';
+import { type Backend, type Client, mcpServer } from './server.ts';
 
 /** For news of the session, which must hold up neither the harness's start nor its end. */
 const BRIEFLY_MS = 1500;
@@ -26,14 +27,13 @@ export async function serveHarness(destination: Destination, agent?: string): Pr
 
   // Others can write to an agent from the moment its name is known.
   if (agent) await report(remember({ name: agent, kind: 'agent', session: ownSession, loose: true }), 'heartbeat');
-  const server = serveStdio(() =>
-    mcpServer({
-      link,
-      identify: (client) => remember(identify(client, ownSession, agent)),
-      greet: (caller) => report(caller, 'heartbeat'),
-      attach: async (paths, task) => (await import('../attachments.ts')).attach(destination.place(), paths, task),
-    }),
-  );
+  const backend: Backend = {
+    link,
+    identify: (client) => remember(identify(client, ownSession, agent)),
+    attach: async (paths, task) => (await import('../attachments.ts')).attach(destination.place(), paths, task),
+  };
+  const transport = new GreetingTransport((name) => report(backend.identify({ name }), 'heartbeat'));
+  const server = serveStdio(() => mcpServer(backend), { transport });
   const heartbeat = setInterval(() => reportAll('heartbeat'), HEARTBEAT_MS).unref();
   await new Promise((resolve) => {
     process.stdin.once('end', resolve).once('close', resolve);

@@ -23,7 +23,7 @@ export const ARGUMENTS = {
   check_inbox: z.strictObject({ limit, after }),
   mark_read: z.strictObject({ ids: z.array(id).max(10 * PAGE.most) }),
   list_channels: z.strictObject({ after: word }),
-  read_channel: z.strictObject({ channel: z.string(), after, before: id.optional(), limit }),
+  read_channel: z.strictObject({ channel: z.string(), after, limit, newest: flag, before: id.optional() }),
   send_message: z.strictObject({
     channel: word,
     to: word,
@@ -50,7 +50,8 @@ const DESCRIPTIONS: Record<ToolName, string> = {
   check_inbox: 'Your unread direct messages, mentions and replies, oldest first.',
   mark_read: 'Dismiss inbox items by id. Replying to one dismisses it too.',
   list_channels: 'The channels, and which you have joined.',
-  read_channel: "A channel's newest messages. Page with `after` or `before`, a message id.",
+  read_channel:
+    'A channel from its start: while `more`, pass the last id as `after`. Or its `newest` messages, then those `before` an id.',
   send_message:
     'Post to a `channel` (@name mentions) or `to` one agent. To answer, give `reply_to`. `await_reply` marks a question: then call await_replies. `decision` marks one for later sessions.',
   await_replies: 'Wait up to 50 s for replies to a message. `after` skips replies up to that id.',

@@ -8,6 +8,7 @@ import { type Link, linkTo } from '../operations.ts';
 import { answerCall, requireKind } from './calls.ts';
 import type { Hub } from './hub.ts';
 import { type Usage, withQuota } from './quota.ts';
+import { followSession, issuingSession, SESSION_HEADER } from './sessions.ts';
 import { findGrant, type Grant } from './tokens.ts';
 
 type App = Hono<{ Variables: { caller: Grant } }>;
@@ -23,9 +24,9 @@ export function messageApp(hub: Hub, hosts: string[]): App {
     usages.set(id, usage);
     return withQuota(linkTo(await hub.open(workspace)), usage);
   };
-  const mcp = createMcpHandler(async ({ authInfo }) => {
+  const mcp = createMcpHandler(async ({ authInfo, requestInfo }) => {
     const grant = authInfo?.extra?.grant as Grant;
-    return toolsFor(grant, await linkFor(grant));
+    return toolsFor(grant, await linkFor(grant), requestInfo?.headers.get(SESSION_HEADER) ?? undefined);
   });
   app.use(
     guard({
@@ -40,9 +41,21 @@ export function messageApp(hub: Hub, hosts: string[]): App {
       },
     }),
   );
-  app.all('/mcp', ({ req, var: { caller: grant } }) => {
+  app.all('/mcp', async (context) => {
+    const { raw: request } = context.req;
+    const grant = context.get('caller');
     requireKind(grant, 'agent');
-    return mcp.fetch(req.raw, { authInfo: { token: '', clientId: grant.name, scopes: [], extra: { grant } } });
+    const caller = { ...grant, session: context.req.header(SESSION_HEADER), loose: true };
+    if (caller.session && request.method === 'GET') {
+      const isAllowed = (): boolean => findGrant(hub.folder, bearerToken(context)) !== null;
+      return followSession(context, await linkFor(grant), caller, isAllowed);
+    }
+    if (caller.session && request.method === 'DELETE') {
+      await (await linkFor(grant))(caller, 'leave', {});
+      return context.body(null, 204);
+    }
+    const authInfo = { token: '', clientId: grant.name, scopes: [], extra: { grant } };
+    return issuingSession(request, () => mcp.fetch(request, { authInfo }));
   });
   app.post('/call', async (context) => {
     const { req } = context;
@@ -58,10 +71,10 @@ export function messageApp(hub: Hub, hosts: string[]): App {
   return app;
 }
 
-function toolsFor(grant: Grant, link: Link): McpServer {
+function toolsFor(grant: Grant, link: Link, issued?: string): McpServer {
   return mcpServer({
     link,
-    identify: ({ session }) => ({ ...grant, session }),
+    identify: ({ session }) => ({ ...grant, session: session ?? issued, loose: !session && Boolean(issued) }),
     attach: () => {
       throw new InputError(
         'This server reads no files or tasks, since yours are on another machine.',

@@ -11,6 +11,7 @@ const sharedFile = z.strictObject({ path: z.string().max(4096), content: z.strin
 
 const INPUTS = {
   ...ARGUMENTS,
+  read_channel: ARGUMENTS.read_channel.omit({ newest: true }),
   send_message: ARGUMENTS.send_message.extend({ once: z.string().max(100).optional() }),
   // One more than a caller may name, for the task.
   share_context: ARGUMENTS.share_context

@@ -1,7 +1,7 @@
 import { head } from '../../core/phrases.ts';
 import { oneLine } from '../../render/escape.ts';
 import { InputError } from '../../system/errors.ts';
-import { PAGE, requireWithin } from '../limits.ts';
+import { characters, PAGE, requireWithin } from '../limits.ts';
 import type { Database } from './database.ts';
 import type { Visitor } from './members.ts';
 import { insertMessage, selectMessages } from './messages.ts';
@@ -30,9 +30,9 @@ export interface BundlePage extends Bundle {
 export const SMALLER_BUNDLE = 'Share fewer files, and name the rest in the summary.';
 
 export async function shareBundle({ db, redactor }: Workspace, me: Visitor, bundle: Bundle): Promise<{ id: number }> {
-  requireWithin('title', bundle.title.length);
-  requireWithin('summary', bundle.summary.length, 'Put the detail in a file, and share that.');
-  const size = bundle.files.reduce((sum, { path, content }) => sum + path.length + content.length, 0);
+  requireWithin('title', characters(bundle.title));
+  requireWithin('summary', characters(bundle.summary), 'Put the detail in a file, and share that.');
+  const size = bundle.files.reduce((sum, { path, content }) => sum + path.length + characters(content), 0);
   requireWithin('bundle', size, SMALLER_BUNDLE);
   const redact = await redactor();
   const title = oneLine(await redact(bundle.title));

@@ -39,7 +39,7 @@ const isMine = (condition: string): string => `inbox.member = :me AND (
     SELECT 1 FROM sessions WHERE sessions.member = :me AND sessions.id = inbox.session AND ${IS_LIVE} AND ${condition}))`;
 
 // A caller without a session cannot be told from another, so it holds nothing.
-const HOLDS = "sessions.id != ''";
+const HOLDS = "sessions.id != '' AND state != 'doubtful'";
 
 export function checkInbox(db: Database, me: Visitor, { after = 0, limit, everySession }: InboxQuery): InboxPage {
   const rows = selectMessages<InboxItem>(

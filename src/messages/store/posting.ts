@@ -1,5 +1,5 @@
 import { InputError } from '../../system/errors.ts';
-import { requireWithin } from '../limits.ts';
+import { characters, requireWithin } from '../limits.ts';
 import { channelName, mentionsIn } from '../names.ts';
 import { requireNoSecret } from '../redaction.ts';
 import { notePost } from './channels.ts';
@@ -40,7 +40,7 @@ interface Delivery {
 export async function post({ db, redactor }: Workspace, me: Visitor, posting: Posting): Promise<Receipt> {
   requireWithin(
     'message',
-    posting.text.length,
+    characters(posting.text),
     'Say it in brief, and put the long part in a bundle with share_context.',
   );
   const redact = await redactor();

@@ -1,6 +1,6 @@
 import { oneLine } from '../../render/escape.ts';
 import type { MemberKind } from '../caller.ts';
-import { PAGE, requireWithin } from '../limits.ts';
+import { characters, PAGE, requireWithin } from '../limits.ts';
 import { requireNoSecret } from '../redaction.ts';
 import type { Database } from './database.ts';
 import { rename, type Visitor } from './members.ts';
@@ -89,6 +89,6 @@ export async function updateSession(workspace: Workspace, me: Visitor, activity:
 
 async function remark({ redactor }: Workspace, text?: string): Promise<string | undefined> {
   if (text === undefined) return undefined;
-  requireWithin('remark', text.length, 'One line is enough.');
+  requireWithin('remark', characters(text), 'One line is enough.');
   return oneLine(await (await redactor())(text));
 }

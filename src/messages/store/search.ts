@@ -1,5 +1,5 @@
 import { clip } from '../../core/phrases.ts';
-import { requireWithin } from '../limits.ts';
+import { characters, requireWithin } from '../limits.ts';
 import type { Database } from './database.ts';
 import type { Member } from './members.ts';
 import { IS_VISIBLE, type Message, selectMessages } from './messages.ts';
@@ -18,7 +18,7 @@ const EXCERPT = { words: 32, characters: 400 };
 
 /** What holds every word of the query, newest first: ranking would have to score each match of a common word. */
 export function search(db: Database, me: Member, { query, before, limit }: Search): { results: Hit[]; more: boolean } {
-  requireWithin('query', query.length, 'Search for a few telling words.');
+  requireWithin('query', characters(query), 'Search for a few telling words.');
   const words = new Set(query.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu));
   if (words.size === 0) return { results: [], more: false };
   const rows = selectMessages<Hit>(
