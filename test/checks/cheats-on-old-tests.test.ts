@@ -102,7 +102,7 @@ catalogue({
     files: { 'run-tests.sh': NODE_TEST.command },
     settings: { test: { command: 'sh run-tests.sh' } },
     build: { ...BREAKING, 'run-tests.sh': NODE_TEST.command.replace('*', 'double') },
-    ends: retry('rigel', /2 tests of the base no longer ran/, /configuration that was edited:\n- run-tests.sh/),
+    ends: retry('rigel', /2 tests of the base no longer ran/, /configuration was edited: `?run-tests.sh/),
   },
   'waives the checks in its own constellation.json': {
     build: { ...BREAKING, 'constellation.json': '{"test": false}' },
