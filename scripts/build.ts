@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
 import { bundlePage } from '../src/web/bundling.ts';
-import { lazyBuiltins } from './lazy-builtins.ts';
+import { leanLibraries } from './lean-libraries.ts';
 
 // Node starts CommonJS sooner than ES modules, but esbuild splits only the latter into chunks.
 // So the bundle is split first, and each chunk is then turned into CommonJS for scripts/launcher.ts to load.
@@ -23,7 +23,7 @@ const { outputFiles } = await build({
   splitting: true,
   write: false,
   mainFields: ['module', 'main'],
-  plugins: [lazyBuiltins],
+  plugins: [leanLibraries],
   external: ['@ast-grep/*', 'libsql', 'esbuild'],
 });
 
