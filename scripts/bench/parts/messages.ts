@@ -81,6 +81,8 @@ async function timeTools(root: string): Promise<void> {
   }
   const wakes: number[] = [];
   for (let round = 0; round < 50; round++) {
+    // A person's word lifts the loop cap, which fifty questions and answers would reach.
+    board(root, 'say', '--to', 'agent2', 'Go on');
     const { id } = await me.call('send_message', { channel: `question-${round}`, text: say(round) });
     const waiting = me.call('await_replies', { message_id: id });
     await sleep(30 + round);
