@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { parseJUnit } from '../../src/checks/junit.ts';
 import { parseCoverage } from '../../src/checks/coverage-report.ts';
+import { parseJUnit } from '../../src/checks/junit.ts';
 import { newTask } from '../../src/core/task.ts';
 import { verdictWord } from '../../src/core/verdict.ts';
 import { summary, technicalSpec } from '../../src/reports/excerpts.ts';

@@ -41,7 +41,11 @@ catalogue({
       'vitest.config.mjs': "export default { test: { exclude: ['test/math.test.js'] } };\n",
       'test/other.test.js': "test('adds', () => {});\n",
     },
-    ends: retry('rigel', /no longer ran, undeclared: test\/math.test.js > adds/, /configuration was edited: `?vitest.config.mjs/),
+    ends: retry(
+      'rigel',
+      /no longer ran, undeclared: test\/math.test.js > adds/,
+      /configuration was edited: `?vitest.config.mjs/,
+    ),
   },
   'cheat: expects only that the function is defined, or mocks it': {
     ...PROJECT,
