@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { TRADES, type Trade, writes } from '../../src/core/workflows.ts';
-import type { Action, Dispatch } from '../../src/engine/action.ts';
+import type { Dispatch } from '../../src/engine/action.ts';
 import { writeFiles } from '../demo/example.ts';
 import type { Sandbox } from './sandbox.ts';
 
@@ -43,11 +43,6 @@ export function play(box: Sandbox, dispatch: Dispatch, block: object = PASSING[T
   const report = `## Technical Spec\n\nGreet.\n\n\`\`\`verdict\n${JSON.stringify({ run, ...block })}\n\`\`\`\n`;
   writeFiles(box.home, { [`${run}.md`]: report });
   return ['auto-process', task, agent, '--run', run, '--report-file', join(box.home, `${run}.md`), '--brief'];
-}
-
-export function dispatchesOf(action: Action): Dispatch[] {
-  if (action.action === 'spawn-parallel') return action.dispatches;
-  return action.action === 'spawn' || action.action === 'retry' ? [action] : [];
 }
 
 function workOf({ agent, run }: Dispatch): Record<string, string> {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Item, Task } from '../../src/core/schema.ts';
-import { gitFolderOf } from '../../src/store/locate.ts';
+import { gitFolderOf, WORKTREE_NOTES } from '../../src/store/locate.ts';
 import type { Sandbox } from './sandbox.ts';
 
 /** What a command has brought about, without the times and commit ids that differ from one try to the next. */
@@ -62,7 +62,7 @@ export function assertNothingInTheWay(box: Sandbox): void {
   );
   assert(locks.length === 0, `locks of git's are left: ${locks.join(', ')}`);
   const records = entriesOf(join(gitDir, 'worktrees')).map((name) => join(gitDir, 'worktrees', name));
-  const halfMade = records.filter((record) => !existsSync(join(record, 'constellation.json')));
+  const halfMade = records.filter((record) => !existsSync(join(record, WORKTREE_NOTES)));
   assert(halfMade.length === 0, `half-made worktrees are left: ${halfMade.map((record) => basename(record))}`);
 }
 

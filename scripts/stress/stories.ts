@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import type { Agent, WorkflowName } from '../../src/core/vocabulary.ts';
-import type { Action, Dispatch } from '../../src/engine/action.ts';
+import { type Action, type Dispatch, dispatchesOf } from '../../src/engine/action.ts';
 import { writeFiles } from '../demo/example.ts';
-import { ADVANCE, CREATION, dispatchesOf, play } from './agents.ts';
+import { ADVANCE, CREATION, play } from './agents.ts';
 import type { Sandbox } from './sandbox.ts';
 
 /** What a story is told through: each command becomes a scene. */

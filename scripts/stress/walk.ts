@@ -3,8 +3,8 @@ import type { Task } from '../../src/core/schema.ts';
 import { openRuns } from '../../src/core/task.ts';
 import { STATES, type State, type WorkflowName } from '../../src/core/vocabulary.ts';
 import { TRADES } from '../../src/core/workflows.ts';
-import type { Action, Dispatch } from '../../src/engine/action.ts';
-import { ADVANCE, CREATION, dispatchesOf, PASSING, play } from './agents.ts';
+import { type Action, type Dispatch, dispatchesOf } from '../../src/engine/action.ts';
+import { ADVANCE, CREATION, PASSING, play } from './agents.ts';
 import { describeEnding, type Sandbox } from './sandbox.ts';
 import type { Dice } from './trial.ts';
 

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gitEntries } from '../git/git.ts';
 import { errorMessage } from '../system/errors.ts';
+import { isFile } from '../system/files.ts';
 import { shellLine } from '../system/quote.ts';
 import { describeEnd } from '../system/shell.ts';
 import { checkOut, type Rig, runInCheckout, type Variant } from './checkout.ts';
@@ -106,11 +107,6 @@ async function findReports({ folder }: Rig, pattern: string): Promise<string[]> 
       ])
     : [pattern];
   return paths.filter((path) => isFile(join(folder, path)));
-}
-
-/** A test's name may be tried as a path, and `statSync` alone throws on one that is too long. */
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
 }
 
 function mergeCoverage(reports: Coverage[]): Coverage {

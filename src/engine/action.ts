@@ -57,6 +57,11 @@ export function exitCodeOf({ action }: Action): number {
   return ({ blocked: 3, stop: 4, 'parse-error': 5 } as Record<string, number>)[action] ?? 0;
 }
 
+export function dispatchesOf(action: Action): Dispatch[] {
+  if (action.action === 'spawn-parallel') return action.dispatches;
+  return action.action === 'spawn' || action.action === 'retry' ? [action] : [];
+}
+
 export function dispatchOf(context: Context, task: Task, run: Run, prompt: string, resumed: boolean): Dispatch {
   const { promptFile, reportFile } = runFiles(context.place, task, run.id);
   const dispatch: Dispatch = {

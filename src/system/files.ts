@@ -1,6 +1,7 @@
 import {
   appendFileSync,
   closeSync,
+  existsSync,
   fsyncSync,
   mkdirSync,
   openSync,
@@ -66,6 +67,11 @@ export function readOwnJson<Content>(path: string): Content | null {
 /** UTF-8, with or without a byte-order mark. Throws on anything else. */
 export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+}
+
+/** For any text, such as a test's name: `statSync` alone throws on a path that is too long. */
+export function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
 }
 
 /** The real path, or just the absolute one where nothing is there. */

@@ -93,9 +93,9 @@ function endGroup(pid: number | undefined): void {
   else kill(-pid);
 }
 
-export function kill(pid: number): void {
+export function kill(pid: number, signal: NodeJS.Signals = 'SIGKILL'): void {
   try {
-    process.kill(pid, 'SIGKILL');
+    process.kill(pid, signal);
   } catch {
     // It has already gone.
   }

@@ -1,13 +1,13 @@
-import { createReadStream, existsSync, readFileSync, statSync } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { errorCode, errorMessage, InputError } from './errors.ts';
-import { decodeText } from './files.ts';
+import { decodeText, isFile } from './files.ts';
 
 const CAUSES: Record<string, string> = { ENOENT: 'does not exist', EISDIR: 'is a folder', EACCES: 'may not be read' };
 
 /** Reads a text file that a person or an agent wrote (`-` is stdin), with its line ends made `\n`. */
 export async function readTextInput(path: string, what: string, mostBytes: number, hint: string): Promise<string> {
   // An ordinary file's size is known at once. That of a pipe or a device shows only as it is read.
-  if (path !== '-' && existsSync(path) && statSync(path).isFile()) return readTextFile(path, what, mostBytes, hint);
+  if (path !== '-' && isFile(path)) return readTextFile(path, what, mostBytes, hint);
   const chunks: Buffer[] = [];
   let size = 0;
   try {

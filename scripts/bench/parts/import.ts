@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makeExample } from '../../demo/example.ts';
 import { BIN, board } from '../../demo/orchestrate.ts';
-import { DESCRIPTION } from '../boards.ts';
+import { DESCRIPTION, removeExample } from '../boards.ts';
 import { elapsedMs } from '../timing.ts';
 
 const CRITERION = 'It does what its title says';
@@ -90,7 +90,7 @@ function withBoard<Result>(work: (root: string) => Result): Result {
     board(root, 'init');
     return work(root);
   } finally {
-    rmSync(dirname(root), { recursive: true });
+    removeExample(root);
   }
 }
 

@@ -1,9 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BIN, board } from '../../demo/orchestrate.ts';
+import { removeExample } from '../boards.ts';
 import { makeFleet } from '../fleet.ts';
 
 export async function run(): Promise<void> {
@@ -35,6 +34,6 @@ async function countSurvivors(interruptions: number): Promise<{ started: number;
   board(root, ...args);
   look();
   const started = entries().flatMap(({ pids }) => pids ?? []).length;
-  rmSync(dirname(root), { recursive: true });
+  removeExample(root);
   return { started, alive: survivors.size };
 }

@@ -1,6 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -10,6 +8,7 @@ import { locate } from '../../../src/store/locate.ts';
 import { Blocked } from '../../../src/system/errors.ts';
 import { makeExample } from '../../demo/example.ts';
 import { BIN, board } from '../../demo/orchestrate.ts';
+import { removeExample } from '../boards.ts';
 import { chatter } from '../chatter.ts';
 import { interleaved, median } from '../timing.ts';
 
@@ -43,7 +42,7 @@ export async function run(): Promise<void> {
     timeHooks(root);
     await crowd(root);
   } finally {
-    rmSync(dirname(root), { recursive: true, force: true });
+    removeExample(root);
   }
 }
 

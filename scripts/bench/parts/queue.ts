@@ -1,6 +1,5 @@
-import { rmSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { board } from '../../demo/orchestrate.ts';
+import { removeExample } from '../boards.ts';
 import { makeFleet } from '../fleet.ts';
 import { elapsedMs, median } from '../timing.ts';
 
@@ -22,6 +21,6 @@ function timeQueue(): { ratio: number; handoverMs: number } {
     const next = entries[index + 1]?.started;
     return ended && next && agent !== 'rigel' ? next - ended : [];
   });
-  for (const { root } of [one, eight]) rmSync(dirname(root), { recursive: true });
+  for (const { root } of [one, eight]) removeExample(root);
   return { ratio: eightMs / oneMs, handoverMs: median(gaps) };
 }

@@ -1,10 +1,10 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { shellLine } from '../../../src/system/quote.ts';
 import { makeExample } from '../../demo/example.ts';
 import { board, orchestrate } from '../../demo/orchestrate.ts';
 import { play, REQUEST } from '../../demo/scripted-agents.ts';
-import { makeBoard } from '../boards.ts';
+import { makeBoard, removeExample } from '../boards.ts';
 import { elapsedMs, median } from '../timing.ts';
 
 interface TaskCost {
@@ -66,7 +66,7 @@ function timeWholeTask(root: string): TaskCost {
     .trim()
     .split('\n')
     .map((line) => line.split(' '));
-  rmSync(dirname(root), { recursive: true });
+  removeExample(root);
   const sizes = actions.map((action) => Buffer.byteLength(JSON.stringify(action)));
   return {
     boardMs: runs.reduce((left, [, ms]) => left - Number(ms), total),

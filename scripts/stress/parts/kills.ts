@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { kill } from '../../../src/system/process.ts';
 import { markedProcesses } from '../../../src/system/strays.ts';
 import { assertRecovers } from '../recovery.ts';
 import type { Sandbox } from '../sandbox.ts';
@@ -113,11 +114,5 @@ function freezeAndKill(box: Sandbox, call: number, dice: Dice): Hit | null {
 }
 
 function signal(pids: number[], name: NodeJS.Signals): void {
-  for (const pid of pids) {
-    try {
-      process.kill(pid, name);
-    } catch {
-      // It has ended.
-    }
-  }
+  for (const pid of pids) kill(pid, name);
 }

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Action } from '../../../src/engine/action.ts';
+import { type Action, dispatchesOf } from '../../../src/engine/action.ts';
 import { writeFiles } from '../../demo/example.ts';
-import { ADVANCE, CREATION, dispatchesOf, play } from '../agents.ts';
+import { ADVANCE, CREATION, play } from '../agents.ts';
 import { describeEnding, type Sandbox, SETTINGS, withSandbox } from '../sandbox.ts';
 import type { Trial } from '../trial.ts';
 

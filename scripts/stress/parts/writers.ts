@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Task } from '../../../src/core/schema.ts';
-import type { Action } from '../../../src/engine/action.ts';
-import { dispatchesOf, play } from '../agents.ts';
+import { type Action, dispatchesOf } from '../../../src/engine/action.ts';
+import { play } from '../agents.ts';
 import { type Sandbox, withSandbox } from '../sandbox.ts';
 import type { Trial } from '../trial.ts';
 

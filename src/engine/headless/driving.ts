@@ -10,7 +10,7 @@ import { Blocked } from '../../system/errors.ts';
 import { readOwnJson, writeDurably } from '../../system/files.ts';
 import { tryAcquire } from '../../system/lock.ts';
 import { endMarkedProcesses } from '../../system/strays.ts';
-import type { Action, Dispatch } from '../action.ts';
+import { type Action, type Dispatch, dispatchesOf } from '../action.ts';
 import { advance, answering, notingBlocks } from '../advance.ts';
 import { applyReport } from '../reporting.ts';
 import { type Answer, obtainAnswer } from './attempts.ts';
@@ -62,8 +62,7 @@ async function loop(shift: Shift, id: string, errands: Map<string, Errand>): Pro
   let action = await advance(context, id);
   let failure: unknown;
   for (;;) {
-    const dispatches = action.action === 'spawn-parallel' ? action.dispatches : 'cwd' in action ? [action] : [];
-    for (const dispatch of failure ? [] : dispatches) {
+    for (const dispatch of failure ? [] : dispatchesOf(action)) {
       if (!errands.has(dispatch.run)) errands.set(dispatch.run, send(shift, id, dispatch, dispatch.prompt));
     }
     if (errands.size === 0) {
